@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "amr/exec/communicator.hpp"
+#include "amr/expression/expression.hpp"
+#include "amr/mesh/box.hpp"
+
+namespace squall {
+
+/// A solver's state at one time, as outputs see it. Quantities are expressions of position, time
+/// and the stored variables, and are evaluated on the device. No collective result depends on how
+/// the mesh is split over ranks or threads.
+class Solution {
+ public:
+  virtual ~Solution() = default;
+
+  [[nodiscard]] virtual const Communicator& communicator() const = 0;
+  [[nodiscard]] virtual const Box& box() const = 0;
+  [[nodiscard]] virtual double time() const = 0;
+  /// This rank's leaves in Morton order, possibly none. A whole family of sibling leaves is always
+  /// on one rank, and consecutive.
+  [[nodiscard]] virtual std::span<const Location> leaves() const = 0;
+  /// Leaves over all ranks on each level, from the coarsest to the finest that has any.
+  [[nodiscard]] virtual std::span<const std::int64_t> leaves_per_level() const = 0;
+
+  /// Fills `values`, as [leaf][quantity][cell] with x fastest, for as many leaves from `first` as
+  /// it has room for. Not collective. Call it for megabytes at a time: each call compiles.
+  virtual void read(const std::vector<Expression>& quantities, std::size_t first,
+                    std::span<double> values) = 0;
+  virtual void read(const std::vector<Expression>& quantities, std::size_t first,
+                    std::span<float> values) = 0;
+
+  /// Volume integrals; per unit depth in 2D and per unit area in 1D. Collective.
+  virtual std::vector<double> integrate(const std::vector<Expression>& quantities) = 0;
+
+  /// Values as [point][quantity], the same on every rank: second order, and within the range of
+  /// the nearby cells. Points lie in the box or on its sides. Collective.
+  virtual std::vector<double> sample(const std::vector<Expression>& quantities,
+                                     std::span<const Point> points) = 0;
+
+  /// A hash of every stored bit and of where it is. Collective.
+  virtual std::uint64_t checksum() = 0;
+};
+
+}  // namespace squall

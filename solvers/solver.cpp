@@ -1,0 +1,21 @@
+#include "solvers/solver.hpp"
+
+#include <algorithm>
+
+#include "amr/errors.hpp"
+
+namespace squall {
+
+const std::vector<Method>& methods() {
+  static const std::vector<Method> table{};
+  return table;
+}
+
+const Method& method_named(std::string_view name) {
+  const auto found = std::find_if(methods().begin(), methods().end(),
+                                  [&](const Method& method) { return method.name == name; });
+  if (found == methods().end()) throw SettingError("solver.method", "there is no such method");
+  return *found;
+}
+
+}  // namespace squall

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "amr/exec/device.hpp"
+#include "amr/solution.hpp"
+#include "solvers/flow_case.hpp"
+
+namespace squall {
+
+/// A quantity for snapshots and lines, in terms of what the solver stores.
+struct Field {
+  std::string name;
+  std::vector<Expression> components;  ///< one, or for a vector one per dimension
+  bool is_vector = false;
+};
+
+using NamedValues = std::vector<std::pair<std::string, double>>;
+
+/// The same on every rank. Steps that were redone or discarded are not counted.
+struct Progress {
+  std::int64_t steps = 0;  ///< of the coarsest level
+  double time = 0;
+  double dt = 0;     ///< of the last such step
+  int substeps = 1;  ///< that the finest level took in it
+  std::int64_t cells = 0;
+  std::int64_t cell_updates = 0;
+  /// Events worth a line in the summary, such as "redone_steps" and "regrids".
+  std::vector<std::pair<std::string, std::int64_t>> counters{};
+};
+
+class Solver {
+ public:
+  virtual ~Solver() = default;
+
+  [[nodiscard]] virtual std::vector<Field> fields() const = 0;
+  /// Meanings for the names that a user's expression may use: "density", "velocity_x" to
+  /// "velocity_z" (0 along unused axes), "pressure" and "temperature".
+  [[nodiscard]] virtual Symbols symbols() const = 0;
+
+  /// Takes one step of the coarsest level and returns false; or, where that would reach `stop`,
+  /// takes a side step to exactly `stop` and returns true. The next call discards a side step, so
+  /// stops never change the run. Collective. Throws `RunError` or `OutOfMemory`, and then shows
+  /// the last good state.
+  virtual bool advance(double stop) = 0;
+
+  /// These three show the state that the last call of `advance` reached.
+  [[nodiscard]] virtual Progress progress() const = 0;
+  virtual Solution& solution() = 0;
+  /// The solver's own columns of the history: "mass", "momentum_x", ... Collective.
+  virtual NamedValues totals() = 0;
+};
+
+struct Method {
+  std::string_view name;
+  /// Device memory, over all ranks, for a mesh of that many cells.
+  double (*bytes_needed)(const FlowCase& flow, double cells);
+  /// Builds the initial mesh and state. Collective. Throws `SettingError` if the state is not
+  /// physical or the mesh does not fit. The device outlives the solver.
+  std::unique_ptr<Solver> (*create)(const FlowCase& flow, Device& device,
+                                    const Communicator& communicator);
+};
+
+/// Every value of `solver.method`.
+const std::vector<Method>& methods();
+const Method& method_named(std::string_view name);
+
+}  // namespace squall

@@ -1,0 +1,11 @@
+find_package(GTest)
+if(NOT GTest_FOUND)
+  message(STATUS "Squall: no GoogleTest, so no tests")
+  return()
+endif()
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(squall_tests EXCLUDE_FROM_ALL ${test_sources})
+target_link_libraries(squall_tests PRIVATE squall_solvers GTest::gmock GTest::gtest)
+target_compile_options(squall_tests PRIVATE -O1)
+add_test(NAME unit COMMAND squall_tests)
