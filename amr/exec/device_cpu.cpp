@@ -1,6 +1,5 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -37,12 +36,10 @@ std::size_t control_group_limit() {
 }
 
 std::size_t memory_share(int ranks) {
-  const std::string available = system_value("/proc/meminfo", "MemAvailable");
-  const std::size_t node = available.empty() ? sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)
-                                             : std::stoull(available) * 1024;
+  const std::size_t node = std::stoull(system_value("/proc/meminfo", "MemAvailable")) * 1024;
   rlimit process{};
   getrlimit(RLIMIT_AS, &process);
-  const std::size_t mapped = std::stoull("0" + system_value("/proc/self/status", "VmSize")) * 1024;
+  const std::size_t mapped = std::stoull(system_value("/proc/self/status", "VmSize")) * 1024;
   return std::min(std::min(node, control_group_limit()) / ranks,
                   process.rlim_cur - std::min<std::size_t>(mapped, process.rlim_cur));
 }

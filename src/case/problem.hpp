@@ -1,0 +1,62 @@
+// A problem file, read and checked: the flow to compute, when to stop and what to write.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "amr/errors.hpp"
+#include "amr/exec/communicator.hpp"
+#include "solvers/flow_case.hpp"
+
+namespace squall {
+
+/// At least one is set.
+struct TimeLimits {
+  std::optional<double> end;
+  std::optional<std::int64_t> max_steps;
+};
+
+struct Integral {
+  std::string name;
+  Expression integrand;  ///< may hold the symbols of `Solver::symbols`
+};
+
+/// Both ends lie in the box or on its sides.
+struct Line {
+  std::string name;
+  Point from{};
+  Point to{};
+  std::optional<int> points;  ///< evenly spaced; else one in each cell that the line crosses
+};
+
+struct OutputSettings {
+  std::optional<double> every;
+  bool snapshots = true;
+  std::optional<std::int64_t> history_steps;
+  std::vector<Integral> integrals;
+  std::vector<Line> lines;
+};
+
+struct Problem {
+  std::string name;  ///< the shipped name, or the file's stem
+  FlowCase flow;
+  TimeLimits time;
+  OutputSettings output;
+  /// The problem as TOML with every default filled in; loading it gives this problem again.
+  std::string complete_text;
+  /// "file:line" or "--set" by dotted key, for what the user gave.
+  std::map<std::string, std::string> origins;
+};
+
+/// Loads a file or a shipped problem, and applies `--set` overrides. Collective: the root reads
+/// the file. Throws `InputError`.
+Problem load_problem(const std::string& file_or_name, const std::vector<std::string>& overrides,
+                     const Communicator& communicator);
+
+/// The error's message in the form "file:line: key: what is wrong and what to do".
+std::string locate(const Problem& problem, const SettingError& error);
+
+}  // namespace squall
