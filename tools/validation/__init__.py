@@ -1,0 +1,1 @@
+"""Runs the built `squall` and measures its results, for the tests and the scripts beside this."""
