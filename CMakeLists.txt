@@ -12,6 +12,12 @@ include(Layers)
 
 squall_layer(amr MPI::MPI_CXX OpenMP::OpenMP_CXX fmt::fmt p4est::p4est)
 squall_layer(solvers squall_amr)
+squall_layer(io squall_amr HDF5::HDF5 nlohmann_json::nlohmann_json)
+squall_layer(src squall_solvers squall_io CLI11::CLI11)
+set_property(SOURCE src/version.cpp PROPERTY COMPILE_DEFINITIONS SQUALL_VERSION="${PROJECT_VERSION}")
+
+add_executable(squall src/main.cpp)
+target_link_libraries(squall PRIVATE squall_src)
 
 if(SQUALL_TESTS)
   enable_testing()

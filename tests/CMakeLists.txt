@@ -6,6 +6,6 @@ endif()
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(squall_tests EXCLUDE_FROM_ALL ${test_sources})
-target_link_libraries(squall_tests PRIVATE squall_solvers GTest::gmock GTest::gtest)
+target_link_libraries(squall_tests PRIVATE squall_src GTest::gmock GTest::gtest)
 target_compile_options(squall_tests PRIVATE -O1)
 add_test(NAME unit COMMAND squall_tests)

@@ -1,0 +1,46 @@
+#include "io/files.hpp"
+
+#include <cerrno>
+#include <system_error>
+
+namespace squall {
+namespace {
+
+void require(bool succeeded, const std::filesystem::path& path) {
+  if (succeeded) return;
+  throw std::filesystem::filesystem_error("cannot write", path, {errno, std::generic_category()});
+}
+
+}  // namespace
+
+TextFile::TextFile(std::filesystem::path path)
+    : path_(std::move(path)), stream_(std::fopen(path_.c_str(), "w"), std::fclose) {
+  require(stream_ != nullptr, path_);
+}
+
+void TextFile::append(std::string_view text) {
+  require(std::fwrite(text.data(), 1, text.size(), stream_.get()) == text.size(), path_);
+}
+
+void TextFile::flush() { require(std::fflush(stream_.get()) == 0, path_); }
+
+PendingFile::~PendingFile() {
+  std::error_code ignored;
+  std::filesystem::remove(partial_path(), ignored);
+}
+
+std::filesystem::path PendingFile::partial_path() const {
+  return std::filesystem::path(path_).concat(partial_suffix);
+}
+
+void PendingFile::commit() const { std::filesystem::rename(partial_path(), path_); }
+
+void write_whole_file(const std::filesystem::path& path, std::string_view text) {
+  const PendingFile pending(path);
+  TextFile file(pending.partial_path());
+  file.append(text);
+  file.flush();
+  pending.commit();
+}
+
+}  // namespace squall

@@ -1,0 +1,63 @@
+// Plain files. A failure throws `std::filesystem::filesystem_error`, on the calling rank alone.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "amr/errors.hpp"
+#include "amr/exec/communicator.hpp"
+
+namespace squall {
+
+/// A text file that grows.
+class TextFile {
+ public:
+  /// Creates the file, or empties it.
+  explicit TextFile(std::filesystem::path path);
+
+  void append(std::string_view text);
+  void flush();
+
+ private:
+  std::filesystem::path path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_;
+};
+
+/// Ends the name of a file until it is whole.
+inline constexpr std::string_view partial_suffix = ".partial";
+
+/// A file that is written under another name, and removed unless it is committed.
+class PendingFile {
+ public:
+  explicit PendingFile(std::filesystem::path path) : path_(std::move(path)) {}
+  ~PendingFile();
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+
+  [[nodiscard]] std::filesystem::path partial_path() const;
+  void commit() const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// Readers see either the old file or all of the new one.
+void write_whole_file(const std::filesystem::path& path, std::string_view text);
+
+/// Does file work on the root, and throws its failure as an `Error` on every rank. Collective.
+template <class Error = RunError, class Work>
+void write_on_root(const Communicator& communicator, Work&& work) {
+  std::optional<std::string> failure;
+  try {
+    if (communicator.is_root()) work();
+  } catch (const std::filesystem::filesystem_error& error) {
+    failure = "cannot write " + error.path1().string() + ": " + error.code().message();
+  }
+  if (const auto message = communicator.first_message(std::move(failure))) throw Error(*message);
+}
+
+}  // namespace squall

@@ -1,0 +1,7 @@
+#include "src/version.hpp"
+
+namespace squall {
+
+std::string_view version() { return SQUALL_VERSION; }
+
+}  // namespace squall
