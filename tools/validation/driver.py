@@ -20,15 +20,11 @@ Array = NDArray[np.float64]
 Table = dict[str, Array]
 Settings = Mapping[str, object]
 
-# Open MPI 4 reads the OMPI_ names; Open MPI 5 takes its mapping from the PRTE_ one.
-MPI_ENVIRONMENT = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
-    "OMPI_MCA_hwloc_base_binding_policy": "none",
-    "OMPI_MCA_mpi_yield_when_idle": "1",
-}
+MPI_ENVIRONMENT = dict(
+    line.split("=", 1)
+    for line in Path(__file__).with_name("mpi.env").read_text().splitlines()
+    if not line.startswith("#")
+)
 
 
 class UnexpectedStatusError(Exception):
@@ -127,7 +123,7 @@ class Squall:
 
     def run(
         self,
-        problem: str | Path,
+        problem: str | Path | Settings,
         settings: Settings | None = None,
         *,
         options: Sequence[object] = (),
@@ -136,12 +132,14 @@ class Squall:
         threads: int | None = None,
         status: int | None = 0,
     ) -> Run:
-        """Runs a shipped name, a path or (given several lines) a problem's text.
+        """Runs a shipped name, a path, a problem's text (several lines) or its dotted keys.
 
         Each of `settings`, such as {"mesh.cells": [64, 64]}, becomes a `--set`. The results go to
         `output`, by default a folder that does not exist yet.
         """
         scratch = Path(tempfile.mkdtemp(prefix="run-", dir=self.folder))
+        if isinstance(problem, Mapping):
+            problem = "".join(f"{key} = {to_toml(value)}\n" for key, value in problem.items())
         if isinstance(problem, str) and "\n" in problem:
             text, problem = problem, scratch / "case.toml"
             problem.write_text(text)
