@@ -8,12 +8,14 @@ set(SQUALL_CPU_ARCH native CACHE STRING "The processor to build for, as -march n
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Compilers)
 include(Dependencies)
+include(EmbedProblems)
 include(Layers)
 
 squall_layer(amr MPI::MPI_CXX OpenMP::OpenMP_CXX fmt::fmt p4est::p4est)
 squall_layer(solvers squall_amr)
-squall_layer(io squall_amr HDF5::HDF5 nlohmann_json::nlohmann_json)
+squall_layer(io squall_amr tomlplusplus::tomlplusplus HDF5::HDF5 nlohmann_json::nlohmann_json)
 squall_layer(src squall_solvers squall_io CLI11::CLI11)
+squall_embed_problems(squall_src)
 set_property(SOURCE src/version.cpp PROPERTY COMPILE_DEFINITIONS SQUALL_VERSION="${PROJECT_VERSION}")
 
 add_executable(squall src/main.cpp)

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "amr/errors.hpp"
@@ -47,7 +48,7 @@ struct Problem {
   OutputSettings output;
   /// The problem as TOML with every default filled in; loading it gives this problem again.
   std::string complete_text;
-  /// "file:line" or "--set" by dotted key, for what the user gave.
+  /// "file:line" or "--set" by dotted key, for what the user gave; the file under "".
   std::map<std::string, std::string> origins;
 };
 
@@ -55,6 +56,10 @@ struct Problem {
 /// the file. Throws `InputError`.
 Problem load_problem(const std::string& file_or_name, const std::vector<std::string>& overrides,
                      const Communicator& communicator);
+
+/// The same from text in memory, on one rank. `file` stands for it in messages.
+Problem parse_problem(std::string_view text, const std::string& file,
+                      const std::vector<std::string>& overrides = {});
 
 /// The error's message in the form "file:line: key: what is wrong and what to do".
 std::string locate(const Problem& problem, const SettingError& error);

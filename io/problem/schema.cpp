@@ -1,0 +1,156 @@
+#include "io/problem/schema.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "io/problem/toml.hpp"
+
+namespace squall {
+namespace {
+
+const Key* find_key(const Kind& kind, std::string_view name) {
+  for (const Key& key : kind.members) {
+    if (key.name == name) return &key;
+  }
+  return nullptr;
+}
+
+Names key_names(const Kind& kind) {
+  Names names;
+  for (const Key& key : kind.members) names.push_back(key.name);
+  return names;
+}
+
+/// The headers of the tables below `kind` that have a key of this name.
+void find_homes(const Kind& kind, const std::string& prefix, std::string_view name, Names& homes) {
+  for (const Key& key : kind.members) {
+    if (!key.kind.lists_members) continue;
+    const std::string path = prefix + key.name;
+    if (find_key(key.kind, name) != nullptr) {
+      homes.push_back(key.kind.is_repeated ? "[[" + path + "]]" : "[" + path + "]");
+    }
+    find_homes(key.kind, path + ".", name, homes);
+  }
+}
+
+[[noreturn]] void refuse_unknown(const Setting& setting, const Kind& table, const Kind& root) {
+  const Names siblings = key_names(table);
+  Names homes;
+  if (find_key(root, setting.name) != nullptr) homes.push_back("no other table");
+  find_homes(root, "", setting.name, homes);
+  const std::string moved = fmt::format("{} belongs under {}", setting.name, listed(homes));
+  if (homes.empty()) {
+    setting.refuse("unknown key; " + suggestion(setting.name, siblings,
+                                                "the keys here are " + listed(siblings, "and")));
+  }
+  setting.refuse(fmt::format("unknown key here, as {}; {}", moved,
+                             suggestion(setting.name, siblings, "move it there")));
+}
+
+/// Calls `use` with each table that `setting` holds as a `kind`.
+template <class Tree, class Use>
+void for_each_table(Tree& setting, const Kind& kind, Use use) {
+  if (kind.members.empty()) return;
+  if (setting.template is<Setting::Table>()) {
+    use(setting);
+  } else if (kind.is_repeated) {
+    for (Tree& entry : setting.children) {
+      if (entry.template is<Setting::Table>()) use(entry);
+    }
+  }
+}
+
+void refuse_unknown_keys(const Setting& setting, const Kind& kind, const Kind& root) {
+  for_each_table(setting, kind, [&](const Setting& table) {
+    for (const Setting& member : table.children) {
+      const Key* key = find_key(kind, member.name);
+      if (key == nullptr) refuse_unknown(member, kind, root);
+      refuse_unknown_keys(member, key->kind, root);
+    }
+  });
+}
+
+/// The key's setting, which is its default if the user gave none; null if that is none too.
+Setting* given_or_default(Setting& table, const Key& key) {
+  if (Setting* given = table.find(key.name)) return given;
+  if (key.fallback.is_required) {
+    const Setting missing{.key = table.key_of(key.name), .origin = table.origin};
+    missing.refuse(
+        fmt::format("missing, and it has no default; add it ({})", key.kind.description));
+  }
+  std::optional<Setting> fallback = key.fallback.make ? key.fallback.make(table) : std::nullopt;
+  if (!fallback) return nullptr;
+  fallback->set_origin(table.origin, Setting::Source::preset);
+  return &table.add(std::move(*fallback), key.name);
+}
+
+void read_key(Setting& setting, const Key& key);
+
+void read_members(Setting& table, const Kind& kind) {
+  if (!table.is<Setting::Table>()) {
+    table.refuse_type(fmt::format("{}a table with the keys {}",
+                                  kind.shorthand.empty() ? "" : "a word in quotes, or ",
+                                  listed(key_names(kind), "and")));
+  }
+  for (const Key& key : kind.members) {
+    if (Setting* member = given_or_default(table, key)) read_key(*member, key);
+  }
+  std::sort(table.children.begin(), table.children.end(), [&](const Setting& a, const Setting& b) {
+    return find_key(kind, a.name) < find_key(kind, b.name);
+  });
+}
+
+void read_one(Setting& setting, const Key& key) {
+  if (key.kind.read) key.kind.read(setting);
+  if (!key.kind.members.empty()) read_members(setting, key.kind);
+  if (key.then) key.then(setting);
+  if (setting.children.size() == 1 && !key.kind.shorthand.empty()) {
+    setting.replace_with(setting.children.front());
+  }
+}
+
+void read_key(Setting& setting, const Key& key) {
+  if (!key.kind.is_repeated) return read_one(setting, key);
+  if (!setting.is<Setting::List>() || setting.children.size() > max_list_entries) {
+    setting.refuse_type(
+        fmt::format("up to {} tables, each under [[{}]]", max_list_entries, setting.key));
+  }
+  for (Setting& entry : setting.children) read_one(entry, key);
+}
+
+}  // namespace
+
+Kind table_of(std::vector<Key> members) {
+  return {.description = "table", .members = std::move(members)};
+}
+
+Kind tables_of(std::vector<Key> members) {
+  return {.description = "list of tables", .members = std::move(members), .is_repeated = true};
+}
+
+Default required() { return {.description = "required", .is_required = true}; }
+Default absent(std::string description) { return {std::move(description)}; }
+
+Default preset(Setting value) {
+  return {"`" + to_toml_value(value) + "`", [value](const Setting&) { return value; }};
+}
+
+void expand_shorthands(Setting& setting, const Kind& kind) {
+  if (!kind.shorthand.empty() && setting.is<std::string>()) setting.wrap_in({}, kind.shorthand);
+  if (kind.is_repeated && setting.is<Setting::Table>()) setting.wrap_in({Setting::List{}});
+  for_each_table(setting, kind, [&](Setting& table) {
+    for (const Key& key : kind.members) {
+      if (Setting* member = table.find(key.name)) expand_shorthands(*member, key.kind);
+    }
+  });
+}
+
+void read_document(Setting& document, const Kind& kind) {
+  expand_shorthands(document, kind);
+  refuse_unknown_keys(document, kind, kind);
+  read_members(document, kind);
+}
+
+}  // namespace squall

@@ -1,0 +1,38 @@
+// Typed reading of single settings. Each function throws `InputError` for a value it cannot take.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "io/problem/scope.hpp"
+#include "io/problem/setting.hpp"
+
+namespace squall {
+
+struct Range {
+  std::optional<double> above{};
+  std::optional<double> at_least{};
+  std::optional<double> at_most{};
+
+  [[nodiscard]] bool contains(double value) const;
+  /// "number above 0 and at most 1", for the noun "number".
+  [[nodiscard]] std::string describe(const std::string& noun) const;
+};
+
+double read_number(const Setting& setting, Scope& scope, const Range& range = {});
+std::int64_t read_integer(const Setting& setting, Scope& scope, const Range& range = {});
+bool read_flag(const Setting& setting);
+
+/// The place in `choices`, which are in lower case, of a word in any case.
+std::size_t read_choice(const Setting& setting, const Names& choices);
+/// The same for a word that is not the setting's value, such as its name.
+std::size_t match_choice(const Setting& setting, std::string_view word, const Names& choices);
+
+/// Refuses a name that is not safe in a file's name or a table's header.
+void check_label(const Setting& setting, std::string_view label);
+
+/// "it uses x", or "it uses x through the constant c".
+std::string describe_use(const Formula& formula, const std::string& variable);
+
+}  // namespace squall

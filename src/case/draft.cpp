@@ -1,0 +1,99 @@
+#include "src/case/draft.hpp"
+
+#include <fmt/format.h>
+
+#include "amr/expression/program.hpp"
+
+namespace squall {
+
+Draft::Draft() {
+  for (const char* name :
+       {"density", "velocity_x", "velocity_y", "velocity_z", "pressure", "temperature"}) {
+    scope.add_variable(name, Expression::symbol(name));
+    flow_fields_.emplace(name, Expression::stored(static_cast<int>(flow_fields_.size())));
+  }
+}
+
+Kind Draft::word(const Names& words) {
+  Names shown;
+  for (const std::string& each : words) shown.push_back(in_quotes(each));
+  return {listed(shown), [words](const Setting& setting) { read_choice(setting, words); }};
+}
+
+Kind Draft::flag(bool& target) {
+  return {"true or false", [&target](const Setting& setting) { target = read_flag(setting); }};
+}
+
+Kind Draft::point(Point& target) {
+  return {"list of numbers, one per axis", [this, &target](const Setting& setting) {
+            int axis = 0;
+            for (const Setting& entry : one_per_axis(setting)) {
+              target[axis++] = read_number(entry, scope);
+            }
+          }};
+}
+
+Kind Draft::field(Expression& target) {
+  return {"field", [this, &target](const Setting& setting) { target = read_field(setting); }};
+}
+
+Kind Draft::vector_field(std::array<Expression, 3>& target) {
+  return {"list of fields, one per axis", [this, &target](const Setting& setting) {
+            int axis = 0;
+            for (const Setting& entry : one_per_axis(setting)) target[axis++] = read_field(entry);
+          }};
+}
+
+Expression Draft::read_field(const Setting& setting) {
+  const Formula formula = scope.read(setting);
+  for (const auto& [variable, constant] : formula.variables) {
+    if (!flow_fields_.contains(variable)) continue;
+    setting.refuse(describe_use(formula, variable) +
+                   ", but only integrals may name the flow's fields; to share a formula, put it "
+                   "under [constants]");
+  }
+  check_runnable(setting, formula);
+  return formula.expression;
+}
+
+Expression Draft::read_integrand(const Setting& setting) {
+  const Formula formula = scope.read(setting);
+  check_runnable(setting, formula);
+  return formula.expression;
+}
+
+void Draft::check_runnable(const Setting& setting, const Formula& formula) const {
+  for (int axis = dimension(); axis < 3; ++axis) {
+    const std::string coordinate{"xyz"[axis]};
+    if (!formula.variables.contains(coordinate)) continue;
+    setting.refuse(
+        fmt::format("{}, but the mesh is {}D; leave it out, or add an axis to mesh.cells",
+                    describe_use(formula, coordinate), dimension()));
+  }
+  try {
+    const Program trial({formula.expression.substitute(flow_fields_)});
+  } catch (const InputError& error) {
+    setting.refuse(error.what());
+  }
+}
+
+void Draft::check_new_name(const Setting& setting) const {
+  if (setting.name == "gamma") {
+    setting.refuse(
+        "this name is taken by fluid.gamma; set that under [fluid], or pick another name");
+  }
+  if (scope.is_built_in(setting.name)) {
+    setting.refuse("this name already has a meaning in expressions; pick another");
+  }
+}
+
+const std::vector<Setting>& Draft::one_per_axis(const Setting& setting) const {
+  if (!setting.is<Setting::List>() || std::ssize(setting.children) != dimension()) {
+    const bool too_long = std::ssize(setting.children) > dimension();
+    setting.refuse_type(fmt::format("a list of {} in square brackets, as mesh.cells is{}",
+                                    dimension(), too_long ? " (decimals take a point)" : ""));
+  }
+  return setting.children;
+}
+
+}  // namespace squall

@@ -1,0 +1,24 @@
+// The keys of a problem file. Each is declared once, in the function of its table, as
+//   {name, kind(target, range), default, description, further check}.
+#pragma once
+
+#include "src/case/draft.hpp"
+
+namespace squall {
+
+/// The whole file. Tables are read in this order, so a check may rely on those before its own.
+Kind problem_keys(Draft& draft);
+
+Key mesh_table(Draft& draft);
+Key refine_table(Draft& draft);
+Key boundary_table(Draft& draft);
+Key time_table(Draft& draft);
+Key output_table(Draft& draft);
+
+/// For a table that may be left out, which then holds its keys' defaults.
+Default all_defaults();
+
+/// Refuses `setting` if double precision cannot tell the cells of `level` apart.
+void check_resolution(const Setting& setting, const Box& box, int level);
+
+}  // namespace squall

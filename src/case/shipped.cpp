@@ -1,0 +1,46 @@
+#include "src/case/shipped.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "amr/errors.hpp"
+#include "io/problem/wording.hpp"
+
+namespace squall {
+namespace {
+
+constexpr ShippedProblem embed(std::string_view name, std::string_view text) {
+  constexpr std::string_view mark = "# ";
+  return {name, text.substr(mark.size(), text.find_first_of("\r\n") - mark.size()), text};
+}
+
+// The list is written by cmake/EmbedProblems.cmake.
+constexpr std::array table{
+#include "shipped_problems.inc"
+};
+
+}  // namespace
+
+std::span<const ShippedProblem> shipped_problems() { return table; }
+
+const ShippedProblem* find_shipped_problem(std::string_view name) {
+  for (const ShippedProblem& problem : table) {
+    if (problem.name == name) return &problem;
+  }
+  return nullptr;
+}
+
+const ShippedProblem& shipped_problem(std::string_view name) {
+  if (const ShippedProblem* problem = find_shipped_problem(name)) return *problem;
+  throw InputError(fmt::format("{}: there is no shipped problem of this name; {}", name,
+                               suggest_shipped_problem(name)));
+}
+
+std::string suggest_shipped_problem(std::string_view name) {
+  Names names;
+  for (const ShippedProblem& problem : table) names.emplace_back(problem.name);
+  return suggestion(name, names, "`squall problems` lists the shipped ones");
+}
+
+}  // namespace squall
