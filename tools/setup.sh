@@ -1,5 +1,5 @@
 # What tools/run, tools/test, tools/lint and .ci/run share: packages and the build.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
@@ -9,7 +9,6 @@ build_packages=(
   g++ cmake ninja-build libopenmpi-dev openmpi-bin libhdf5-openmpi-dev libp4est-dev
   libtomlplusplus-dev libcli11-dev libfmt-dev nlohmann-json3-dev
 )
-# shellcheck disable=SC2034
 unit_test_packages=(libgtest-dev libgmock-dev)
 
 say() { printf '==> %s\n' "$*" >&2; }

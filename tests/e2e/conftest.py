@@ -14,6 +14,7 @@ See tools/validation/driver.py for the rest.
 import os
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -61,3 +62,15 @@ def pvpython():
         report = pytest.fail if os.environ.get("SQUALL_REQUIRE_PARAVIEW") else pytest.skip
         report("ParaView's pvpython is not installed")
     return path
+
+
+@pytest.fixture
+def assert_bars_met(squall):
+    """Runs a check from tools/validation/checks at its small size."""
+
+    def run(check):
+        figures = list(check(replace(squall, threads=2), False))
+        assert figures
+        assert [figure for figure in figures if not figure.met] == []
+
+    return run

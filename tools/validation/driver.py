@@ -84,7 +84,7 @@ class Squall:
     device: str
     folder: Path
     threads: int = 1
-    timeout_seconds: float = 600
+    timeout_seconds: float | None = 600
 
     def start(
         self, *arguments: object, ranks: int = 1, threads: int | None = None
