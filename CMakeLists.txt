@@ -20,6 +20,7 @@ set_property(SOURCE src/version.cpp PROPERTY COMPILE_DEFINITIONS SQUALL_VERSION=
 
 add_executable(squall src/main.cpp)
 target_link_libraries(squall PRIVATE squall_src)
+target_compile_options(squall PRIVATE -O1)  # CLI11 is slow to optimise
 
 if(SQUALL_TESTS)
   enable_testing()

@@ -1,0 +1,26 @@
+// What the writer and the reader of snapshots agree on; docs/output.md has the layout.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace squall {
+
+inline constexpr int snapshot_format_version = 1;
+
+/// A row of AMRBox holds the first and the last cell along x, then y, then z.
+inline constexpr int bounds_per_box = 6;
+
+inline std::int64_t cells_within(std::span<const int> bounds) {
+  std::int64_t cells = 1;
+  for (std::size_t n = 0; n < bounds_per_box; n += 2) {
+    cells *= std::int64_t{bounds[n + 1]} - bounds[n] + 1;
+  }
+  return cells;
+}
+
+/// Groups are numbered without gaps, since ParaView crashes on an empty level.
+inline std::string level_group_name(std::size_t number) { return "Level" + std::to_string(number); }
+
+}  // namespace squall

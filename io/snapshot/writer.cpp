@@ -1,0 +1,200 @@
+#include "io/snapshot/writer.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "io/files.hpp"
+#include "io/hdf5.hpp"
+#include "io/snapshot/blocks.hpp"
+
+namespace squall {
+namespace {
+
+/// This rank's rows of a dataset.
+struct Share {
+  Share(std::int64_t mine, const Communicator& communicator)
+      : first(communicator.sum_below(mine)), total(communicator.sum(mine)) {}
+
+  std::int64_t first;
+  std::int64_t total;
+};
+
+struct LevelPlan {
+  int level;
+  std::vector<int> bounds;  ///< of this rank's blocks
+  Share boxes;
+  Share cells;
+};
+
+std::vector<LevelPlan> plan_levels(const Solution& solution, const std::vector<Block>& blocks) {
+  std::vector<LevelPlan> plans;
+  for (int level = 0; level < std::ssize(solution.leaves_per_level()); ++level) {
+    if (solution.leaves_per_level()[level] == 0) continue;
+    std::vector<int> bounds;
+    std::int64_t cells = 0;
+    for (const Block& block : blocks) {
+      if (block.level != level) continue;
+      bounds.insert(bounds.end(), block.bounds.begin(), block.bounds.end());
+      cells += cells_within(block.bounds);
+    }
+    const Share boxes(std::ssize(bounds) / bounds_per_box, solution.communicator());
+    plans.push_back({level, std::move(bounds), boxes, Share(cells, solution.communicator())});
+  }
+  return plans;
+}
+
+/// VTK loads no flat boxes, so an unused axis is one coarsest cell thick, centred on 0.
+Point padded(const Box& box, Point values, double thicknesses) {
+  for (int axis = box.dimension; axis < 3; ++axis) values[axis] = thicknesses * box.spacing(0, 0);
+  return values;
+}
+
+void write_description(hdf5::Group& file, const Solution& solution, std::int64_t step,
+                       const std::vector<LevelPlan>& plans) {
+  std::vector<int> levels;
+  levels.reserve(plans.size());
+  for (const LevelPlan& plan : plans) levels.push_back(plan.level);
+  hdf5::Group group = file.create_group("Squall");
+  group.set_number("format_version", snapshot_format_version);
+  group.set_number("time", solution.time());
+  group.set_number("step", step);
+  group.set_number("dimension", solution.box().dimension);
+  group.set_list("lower", solution.box().lower);
+  group.set_list("upper", solution.box().upper);
+  group.set_list("cells", solution.box().cells);
+  group.set_list("levels", levels);
+}
+
+hdf5::Group create_mesh_group(hdf5::Group& file, const Box& box) {
+  hdf5::Group group = file.create_group("VTKHDF");
+  group.set_list("Version", std::array{1, 0});
+  group.set_text("Type", "OverlappingAMR");
+  group.set_text("GridDescription", "XYZ");
+  group.set_list("Origin", padded(box, box.lower, -0.5));
+  return group;
+}
+
+/// Takes the values of this rank's blocks, a batch at a time, to their places in the file.
+template <class Real>
+class FieldWriter {
+ public:
+  FieldWriter(Solution& solution, const SnapshotSettings& settings)
+      : solution_(solution),
+        settings_(settings),
+        quantities_(all_components(settings.fields)),
+        leaf_stride_(quantities_.size() * solution.box().patch_cells()) {}
+
+  /// Collective.
+  void add_level(hdf5::Group cell_data, const LevelPlan& plan) {
+    Level& level = levels_[plan.level];
+    level.next_row = plan.cells.first;
+    for (const auto& [name, components] : settings_.fields) {
+      level.datasets.push_back(cell_data.create_dataset(
+          name, hdf5::type_of<Real>(), {plan.cells.total, std::ssize(components)}));
+    }
+  }
+
+  void write(std::span<const Block> blocks) {
+    while (!blocks.empty()) {
+      std::size_t count = 0;
+      std::size_t values = 0;
+      do {
+        values += blocks[count++].leaves * leaf_stride_;
+      } while (count < blocks.size() && values * sizeof(Real) < settings_.batch_bytes);
+      batch_.resize(values);
+      solution_.read(quantities_, blocks[0].first_leaf, std::span(batch_));
+      for (auto& [number, level] : levels_) write_level(blocks.first(count), number, level);
+      blocks = blocks.subspan(count);
+    }
+  }
+
+ private:
+  struct Level {
+    std::vector<hdf5::Dataset> datasets;  ///< one per field
+    std::int64_t next_row = 0;
+  };
+
+  void write_level(std::span<const Block> batch, int number, Level& level) {
+    std::vector<std::pair<const Block*, std::int64_t>> placed;
+    std::int64_t rows = 0;
+    for (const Block& block : batch) {
+      if (block.level != number) continue;
+      placed.emplace_back(&block, rows);
+      rows += cells_within(block.bounds);
+    }
+    const Box& box = solution_.box();
+    const Real* field_start = batch_.data();
+    for (std::size_t field = 0; field < level.datasets.size(); ++field) {
+      const int components = static_cast<int>(settings_.fields[field].components.size());
+      const auto count = static_cast<std::size_t>(rows * components);
+      if (staged_.size() < count) staged_.resize(count);
+#pragma omp parallel for if (count > 100'000)
+      for (const auto& [block, row] : placed) {
+        const Real* from = field_start + (block->first_leaf - batch[0].first_leaf) * leaf_stride_;
+        interleave(box, *block, components, from, leaf_stride_, &staged_[row * components]);
+      }
+      level.datasets[field].write(level.next_row, std::span<const Real>(staged_.data(), count));
+      field_start += components * box.patch_cells();
+    }
+    level.next_row += rows;
+  }
+
+  Solution& solution_;
+  const SnapshotSettings& settings_;
+  std::vector<Expression> quantities_;
+  std::size_t leaf_stride_;
+  std::map<int, Level> levels_;
+  std::vector<Real> batch_;
+  std::vector<Real> staged_;
+};
+
+// All that is collective comes first. Each rank then writes its own contiguous rows at its own
+// pace, so one that fails there meets the others again where the file is closed.
+template <class Real>
+void write_mesh(hdf5::Group mesh, Solution& solution, const SnapshotSettings& settings,
+                const std::vector<Block>& blocks, const std::vector<LevelPlan>& plans) {
+  const Box& box = solution.box();
+  FieldWriter<Real> fields(solution, settings);
+  std::vector<hdf5::Dataset> boxes;
+  for (const LevelPlan& plan : plans) {
+    hdf5::Group group = mesh.create_group(level_group_name(boxes.size()));
+    const Point spacing{box.spacing(0, plan.level), box.spacing(1, plan.level),
+                        box.spacing(2, plan.level)};
+    group.set_list("Spacing", padded(box, spacing, 1));
+    group.create_group("PointData");
+    group.create_group("FieldData");
+    boxes.push_back(
+        group.create_dataset("AMRBox", hdf5::Type::int32, {plan.boxes.total, bounds_per_box}));
+    fields.add_level(group.create_group("CellData"), plan);
+  }
+  for (std::size_t n = 0; n < plans.size(); ++n) {
+    boxes[n].write(plans[n].boxes.first, std::span(plans[n].bounds));
+  }
+  fields.write(blocks);
+}
+
+}  // namespace
+
+void write_snapshot(const std::filesystem::path& path, Solution& solution, std::int64_t step,
+                    const SnapshotSettings& settings) {
+  const Communicator& communicator = solution.communicator();
+  const std::vector<Block> blocks = merge_siblings(solution.box(), solution.leaves());
+  const std::vector<LevelPlan> plans = plan_levels(solution, blocks);
+  const auto write = settings.single_precision ? write_mesh<float> : write_mesh<double>;
+
+  const PendingFile pending(path);
+  std::optional<std::string> failure;
+  try {
+    hdf5::Group file = hdf5::Group::create_file(pending.partial_path(), communicator);
+    write_description(file, solution, step, plans);
+    write(create_mesh_group(file, solution.box()), solution, settings, blocks, plans);
+    file.close();
+  } catch (const hdf5::Error& error) {
+    failure = fmt::format("cannot write {}: {}", path.string(), error.what());
+  }
+  if (const auto message = communicator.first_message(failure)) throw RunError(*message);
+  write_on_root(communicator, [&] { pending.commit(); });
+}
+
+}  // namespace squall

@@ -1,0 +1,33 @@
+#include "src/run/signals.hpp"
+
+#include <atomic>
+#include <csignal>
+
+namespace squall {
+namespace {
+
+std::atomic<int> last_signal = 0;
+
+void note(int signal) { last_signal = signal; }
+
+}  // namespace
+
+StopSignals::StopSignals() {
+  last_signal = 0;
+  earlier_handlers_ = {{SIGINT, std::signal(SIGINT, note)},
+                       {SIGTERM, std::signal(SIGTERM, note)},
+                       {SIGPIPE, std::signal(SIGPIPE, SIG_IGN)},
+                       {SIGXFSZ, std::signal(SIGXFSZ, SIG_IGN)}};
+}
+
+StopSignals::~StopSignals() {
+  for (const auto& [signal, handler] : earlier_handlers_) std::signal(signal, handler);
+}
+
+std::optional<std::string> StopSignals::received(const Communicator& communicator) const {
+  const int signal = communicator.max(last_signal.load());
+  if (signal == 0) return std::nullopt;
+  return signal == SIGINT ? "SIGINT" : "SIGTERM";
+}
+
+}  // namespace squall

@@ -1,0 +1,55 @@
+#include "src/run/simulation.hpp"
+
+#include <fmt/format.h>
+#include <omp.h>
+
+#include <numeric>
+
+namespace squall {
+
+Simulation set_up(const Problem& problem, DeviceChoice choice, const Communicator& communicator) {
+  try {
+    Simulation simulation{Device::open(choice, communicator), nullptr};
+    const Method& method = method_named(problem.flow.scheme.method);
+    simulation.solver = method.create(problem.flow, *simulation.device, communicator);
+    return simulation;
+  } catch (const SettingError& error) {
+    throw InputError(locate(problem, error));
+  }
+}
+
+std::vector<std::int64_t> cells_per_level(const Solution& solution) {
+  std::vector<std::int64_t> cells;
+  for (const std::int64_t leaves : solution.leaves_per_level()) {
+    cells.push_back(leaves * solution.box().patch_cells());
+  }
+  return cells;
+}
+
+const char* precision_name(Precision precision) {
+  return precision == Precision::single_precision ? "single" : "double";
+}
+
+const char* device_kind(const Device& device) { return device.is_gpu() ? "gpu" : "cpu"; }
+
+std::string describe_machine(const Device& device, const Communicator& communicator) {
+  const int ranks = communicator.size();
+  const int threads = omp_get_max_threads();
+  return fmt::format("{} ({}), {} rank{}, {} thread{}{}", device_kind(device), device.name(), ranks,
+                     ranks > 1 ? "s" : "", threads, threads > 1 ? "s" : "",
+                     ranks > 1 ? " each" : "");
+}
+
+std::string describe_mesh(const Solution& solution) {
+  const std::vector<std::int64_t> cells = cells_per_level(solution);
+  const std::string total = fmt::format("{}D, {} cells", solution.box().dimension,
+                                        std::reduce(cells.begin(), cells.end()));
+  if (cells.size() == 1) return total;
+  std::vector<std::string> levels;
+  for (std::size_t level = 0; level < cells.size(); ++level) {
+    levels.push_back(fmt::format("level {}: {}", level, cells[level]));
+  }
+  return fmt::format("{} ({})", total, fmt::join(levels, ", "));
+}
+
+}  // namespace squall

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <chrono>
+
+namespace squall {
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Started before `main`.
+inline const Stopwatch process_clock;
+
+}  // namespace squall
