@@ -52,7 +52,7 @@ class Parser {
   using Level = Expression (Parser::*)();
 
   Expression choice() {
-    const Expression condition = either();
+    Expression condition = either();
     if (!take("?")) return condition;
     const Expression then = nested(&Parser::choice);
     expect(":", "write a choice as condition ? a : b");
@@ -92,7 +92,7 @@ class Parser {
   }
 
   Expression power() {
-    const Expression base = value();
+    Expression base = value();
     if (!take("^") && !take("**")) return base;
     return combine(Operation::power, base, nested(&Parser::prefixed));
   }
@@ -222,6 +222,9 @@ class Parser {
     }
     if (token.kind == Token::Kind::number && tokens_[position_ - 1].kind == Token::Kind::number) {
       refuse(token, "two numbers in a row", "write a number with one point and no spaces");
+    }
+    if (lower_case(token.text) == "d" || lower_case(token.text) == "d0") {
+      refuse(token, "a Fortran exponent", "write e in its place, as in 1e-3, or * for a product");
     }
     refuse(token, "an operator is missing",
            remedy_for_unknown(

@@ -17,12 +17,6 @@ const Key* find_key(const Kind& kind, std::string_view name) {
   return nullptr;
 }
 
-Names key_names(const Kind& kind) {
-  Names names;
-  for (const Key& key : kind.members) names.push_back(key.name);
-  return names;
-}
-
 /// The headers of the tables below `kind` that have a key of this name.
 void find_homes(const Kind& kind, const std::string& prefix, std::string_view name, Names& homes) {
   for (const Key& key : kind.members) {
@@ -38,7 +32,8 @@ void find_homes(const Kind& kind, const std::string& prefix, std::string_view na
 [[noreturn]] void refuse_unknown(const Setting& setting, const Kind& table, const Kind& root) {
   const Names siblings = key_names(table);
   Names homes;
-  if (find_key(root, setting.name) != nullptr) homes.push_back("no other table");
+  if (find_key(root, setting.name) != nullptr)
+    homes.push_back(fmt::format("a header of its own, [{}]", setting.name));
   find_homes(root, "", setting.name, homes);
   const std::string moved = fmt::format("{} belongs under {}", setting.name, listed(homes));
   if (homes.empty()) {
@@ -77,8 +72,8 @@ Setting* given_or_default(Setting& table, const Key& key) {
   if (Setting* given = table.find(key.name)) return given;
   if (key.fallback.is_required) {
     const Setting missing{.key = table.key_of(key.name), .origin = table.origin};
-    missing.refuse(
-        fmt::format("missing, and it has no default; add it ({})", key.kind.description));
+    missing.refuse(fmt::format("missing, and it has no default; add it ({}; see `squall keys`)",
+                               key.kind.description));
   }
   std::optional<Setting> fallback = key.fallback.make ? key.fallback.make(table) : std::nullopt;
   if (!fallback) return nullptr;
@@ -130,11 +125,17 @@ Kind tables_of(std::vector<Key> members) {
   return {.description = "list of tables", .members = std::move(members), .is_repeated = true};
 }
 
+Names key_names(const Kind& table) {
+  Names names;
+  for (const Key& key : table.members) names.push_back(key.name);
+  return names;
+}
+
 Default required() { return {.description = "required", .is_required = true}; }
 Default absent(std::string description) { return {std::move(description)}; }
 
-Default preset(Setting value) {
-  return {"`" + to_toml_value(value) + "`", [value](const Setting&) { return value; }};
+Default preset(const Setting& value) {
+  return {fmt::format("`{}`", to_toml_value(value)), [value](const Setting&) { return value; }};
 }
 
 void expand_shorthands(Setting& setting, const Kind& kind) {

@@ -13,21 +13,7 @@ namespace squall {
 
 inline constexpr std::size_t max_list_entries = 1000;
 
-struct Key;
 using Action = std::function<void(const Setting&)>;
-
-/// What a key holds.
-struct Kind {
-  std::string description;
-  Action read{};               ///< a value: checks it and stores it
-  std::vector<Key> members{};  ///< a table: read in this order
-  bool is_repeated = false;    ///< a list of such tables
-  std::string shorthand{};     ///< the member that a string in place of the table stands for
-  bool lists_members = true;   ///< in the reference
-};
-
-Kind table_of(std::vector<Key> members);
-Kind tables_of(std::vector<Key> members);
 
 /// What stands for a key that is left out. It is put into the document and read like any value.
 struct Default {
@@ -40,9 +26,19 @@ struct Default {
 Default required();
 /// The key stays absent, which means what `description` says.
 Default absent(std::string description = "none");
-Default preset(Setting value);
+Default preset(const Setting& value);
 
 struct Key {
+  /// What a key holds.
+  struct Kind {
+    std::string description;
+    Action read{};               ///< a value: checks it and stores it
+    std::vector<Key> members{};  ///< a table: read in this order
+    bool is_repeated = false;    ///< a list of such tables
+    std::string shorthand{};     ///< the member that a string in place of the table stands for
+    bool lists_members = true;   ///< in the reference
+  };
+
   std::string name;
   Kind kind;
   Default fallback;
@@ -50,6 +46,12 @@ struct Key {
   /// Runs once the key has been read; for a list of tables, after each table.
   Action then{};
 };
+
+using Kind = Key::Kind;
+
+Kind table_of(std::vector<Key> members);
+Kind tables_of(std::vector<Key> members);
+Names key_names(const Kind& table);
 
 /// Writes out shorthands: a string for a table, and one table for a list of them.
 void expand_shorthands(Setting& setting, const Kind& kind);

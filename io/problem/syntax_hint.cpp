@@ -22,6 +22,15 @@ bool contains_any(std::string_view text, std::initializer_list<std::string_view>
   });
 }
 
+bool ends_in_list(std::span<const std::string_view> lines) {
+  std::ptrdiff_t open = 0;
+  for (const std::string_view line : lines) {
+    const std::string_view code = without_comment(line);
+    open += std::ranges::count(code, '[') - std::ranges::count(code, ']');
+  }
+  return open > 0;
+}
+
 /// "table.key: " if the last line assigns to a key.
 std::string key_prefix(std::span<const std::string_view> lines) {
   const std::size_t equals = lines.back().find('=');
@@ -44,7 +53,7 @@ std::string outline(std::string_view value) {
       shape += '0';
     }
   }
-  return " " + shape + " ";
+  return fmt::format(" {} ", shape);
 }
 
 std::string_view remedy_for_value(std::string_view value) {
@@ -60,21 +69,26 @@ std::string_view remedy_for_value(std::string_view value) {
   if (contains_any(shape, {" .0", "[.0", "-.0", ",.0", "0. ", "0.,", "0.]", "0.e"})) {
     return "put a digit on each side of a decimal point, as in 0.5 and 1.0";
   }
-  return "put words and expressions in quotes, as in \"2*pi\", and write lists as [1, 2]";
+  return R"(put words and expressions in quotes, and commas in lists, as in [1, "2*pi"])";
 }
 
-std::string_view remedy(std::string_view line, std::string_view complaint) {
+std::string_view remedy(std::span<const std::string_view> lines, std::string_view complaint) {
+  const std::string_view line = without_comment(lines.back());
   if (contains_any(lower_case(complaint), {"utf-8"}) || line.find('\0') != std::string_view::npos) {
     return "save the file as plain text in UTF-8";
   }
+  if (contains_any(trimmed(lines.back()), {"\r"})) return "save the file with LF or CRLF line ends";
   if (contains_any(complaint, {"redefine"})) return "give each key and each [table] only once";
   if (contains_any(line, {"“", "”", "‘", "’", "−", "–", "\u00a0"})) {
     return "retype its curly quotes, long dashes or no-break spaces as plain ones";
   }
-  if (contains_any(complaint, {"parsing array", "parsing inline table"})) {
-    return "check the commas and closing brackets here and on the line before";
-  }
   const std::size_t equals = line.find('=');
+  if (contains_any(complaint, {"parsing inline table"})) {
+    return "write { key = value, key = value } on one line, with no comma at the end";
+  }
+  if (ends_in_list(lines.first(lines.size() - 1))) {
+    return "check the commas, quotes and closing brackets here and on the lines before";
+  }
   if (equals == std::string_view::npos) return "write [table], key = value or # comment";
   return remedy_for_value(trimmed(line.substr(equals + 1)));
 }
@@ -85,7 +99,7 @@ std::string explain_syntax_error(std::span<const std::string_view> lines,
                                  std::string_view complaint) {
   return fmt::format("{}{} is not valid TOML ({}); {}", key_prefix(lines),
                      in_quotes(trimmed(lines.back())), trimmed(complaint),
-                     remedy(without_comment(lines.back()), complaint));
+                     remedy(lines, complaint));
 }
 
 }  // namespace squall

@@ -45,6 +45,17 @@ void read_integrals(const Setting& table, Draft& draft) {
   }
 }
 
+/// `every = 0.5` below the header [output.integrals] would otherwise pass as an integral.
+void refuse_stray_keys(const Setting& output, const Names& keys) {
+  const Setting* integrals = output.find("integrals");
+  if (integrals == nullptr) return;
+  for (const std::string& key : keys) {
+    if (const Setting* stray = integrals->find(key)) {
+      stray->refuse("this is a key of [output]; move it there, or give the integral another name");
+    }
+  }
+}
+
 /// Whether `name` is `stem` and a snapshot's number.
 bool is_numbered(std::string_view name, const std::string& stem) {
   return name.size() == stem.size() + 6 && name.starts_with(stem + "_") &&
@@ -121,23 +132,22 @@ Key time_table(Draft& draft) {
 Key output_table(Draft& draft) {
   OutputSettings& output = draft.problem.output;
   const Kind integrals{"table", [&](const Setting& table) { read_integrals(table, draft); }};
-  return {"output",
-          table_of({
-              {"every", draft.number(output.every, {.above = 0}),
-               absent("the first and the last state"),
-               fmt::format("The time between snapshots, of which there may be {}.", most_snapshots),
-               [&](const Setting& every) { check_interval(every, draft.problem); }},
-              {"snapshots", Draft::flag(output.snapshots), preset({output.snapshots}),
-               "If false, only the history, the lines and the summary are written."},
-              {"history_steps", draft.integer<std::int64_t>(output.history_steps, {.at_least = 1}),
-               absent("often enough to plot"), "Steps between the rows of `history.csv`."},
-              {"integrals", integrals, absent(),
-               fmt::format("Up to {} more columns of `history.csv`, each the volume integral of an "
-                           "expression, as in `heavy = \"density > 2 ? density : 0\"`.",
-                           most_integrals)},
-              line_list(draft),
-          }),
-          all_defaults(), "What is written."};
+  const Kind keys = table_of({
+      {"every", draft.number(output.every, {.above = 0}), absent("the first and the last state"),
+       fmt::format("The time between snapshots, of which there may be {}.", most_snapshots),
+       [&](const Setting& every) { check_interval(every, draft.problem); }},
+      {"snapshots", Draft::flag(output.snapshots), preset({output.snapshots}),
+       "If false, only the history, the lines and the summary are written."},
+      {"history_steps", draft.integer<std::int64_t>(output.history_steps, {.at_least = 1}),
+       absent("often enough to plot"), "Steps between the rows of `history.csv`."},
+      {"integrals", integrals, absent(),
+       fmt::format("Up to {} more columns of `history.csv`, each the volume integral of an "
+                   "expression, as in `heavy = \"density > 2 ? density : 0\"`.",
+                   most_integrals)},
+      line_list(draft),
+  });
+  return {"output", keys, all_defaults(), "What is written.",
+          [names = key_names(keys)](const Setting& table) { refuse_stray_keys(table, names); }};
 }
 
 }  // namespace squall

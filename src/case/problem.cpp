@@ -111,7 +111,7 @@ Problem load_problem(const std::string& file_or_name, const std::vector<std::str
 }
 
 std::string locate(const Problem& problem, const SettingError& error) {
-  const std::string message = fmt::format("{}: {}", error.key(), error.what());
+  std::string message = fmt::format("{}: {}", error.key(), error.what());
   if (error.key().starts_with("--")) return message;
   for (std::string key = error.key();;) {
     const auto origin = problem.origins.find(key);
