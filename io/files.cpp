@@ -1,5 +1,7 @@
 #include "io/files.hpp"
 
+#include <fcntl.h>
+
 #include <cerrno>
 #include <system_error>
 
@@ -31,6 +33,14 @@ PendingFile::~PendingFile() {
 
 std::filesystem::path PendingFile::partial_path() const {
   return std::filesystem::path(path_).concat(partial_suffix);
+}
+
+void PendingFile::require_room(std::size_t bytes) const {
+  const TextFile trial(partial_path());
+  const int status = fallocate(trial.descriptor(), 0, 0, static_cast<off_t>(bytes));
+  require(status == 0 || (errno != ENOSPC && errno != EDQUOT && errno != EFBIG), path_);
+  // Some file systems write a file out on closing if it was emptied on opening.
+  std::filesystem::remove(partial_path());
 }
 
 void PendingFile::commit() const { std::filesystem::rename(partial_path(), path_); }

@@ -21,6 +21,7 @@ class TextFile {
 
   void append(std::string_view text);
   void flush();
+  [[nodiscard]] int descriptor() const { return fileno(stream_.get()); }
 
  private:
   std::filesystem::path path_;
@@ -39,6 +40,8 @@ class PendingFile {
   PendingFile& operator=(const PendingFile&) = delete;
 
   [[nodiscard]] std::filesystem::path partial_path() const;
+  /// Fails now if the file system can tell that `bytes` will not fit.
+  void require_room(std::size_t bytes) const;
   void commit() const;
 
  private:

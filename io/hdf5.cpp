@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <system_error>
 
 namespace squall::hdf5 {
@@ -83,6 +84,15 @@ void write_attribute(const Handle& owner, const std::string& name, hid_t type, c
 
 }  // namespace
 
+void start() {
+  // HDF5 1.10 crashes as it shuts down if a file has failed to close, as on a full disk. It needs
+  // no shutting down, but ties that to MPI_Finalize if it finds MPI running.
+  H5dont_atexit();
+  checked(H5open());
+  // This part of Open MPI 4, which HDF5 has no use for, overruns a buffer on paths of 250 bytes.
+  setenv("OMPI_MCA_sharedfp", "^lockedfile", 0);
+}
+
 Handle::Handle(std::int64_t id) : id_(checked(id)) {}
 
 Handle::~Handle() {
@@ -130,6 +140,8 @@ Group Group::open_file(const std::filesystem::path& path) {
   const Handle access = file_access();
   return Group(Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.id())));
 }
+
+void Group::flush() { checked(H5Fflush(handle_.id(), H5F_SCOPE_LOCAL)); }
 
 Group Group::create_group(const std::string& name) {
   const Handle properties = creation_properties(H5P_GROUP_CREATE);

@@ -15,6 +15,9 @@
 
 namespace squall::hdf5 {
 
+/// Call before MPI starts; it steers round two crashes in the libraries.
+void start();
+
 /// One rank's own failure.
 class Error : public std::runtime_error {
  public:
@@ -85,6 +88,8 @@ class Group {
   static Group create_file(const std::filesystem::path& path, const Communicator& communicator);
   /// To read, on this rank alone. Needs no MPI.
   static Group open_file(const std::filesystem::path& path);
+  /// Writes out the structure of the whole file.
+  void flush();
   /// Finishes a file, once all that was opened in it is gone.
   void close() { handle_.close(); }
 

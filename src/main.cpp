@@ -74,6 +74,7 @@ void add_problem_commands(CLI::App& app, Action& action) {
       add_command<RunOptions>(app, action, "run", "Run a problem", run_command);
   add_problem_options(run, run_options.problem);
   run.add_option("--output", run_options.output, "The output folder; default: output/NAME")
+      ->check([](const std::string& folder) { return folder.empty() ? "the name is empty" : ""; })
       ->type_name("DIR");
   run.add_flag("--overwrite", run_options.overwrite, "Replace the results of an earlier run");
   run.add_flag("--quiet", run_options.quiet, "Print nothing but errors");

@@ -44,6 +44,19 @@ std::vector<LevelPlan> plan_levels(const Solution& solution, const std::vector<B
   return plans;
 }
 
+/// A little over the truth.
+std::size_t file_bytes(const std::vector<LevelPlan>& plans, const SnapshotSettings& settings) {
+  constexpr std::size_t structure_per_level = 1 << 15;
+  const std::size_t per_cell = all_components(settings.fields).size() *
+                               (settings.single_precision ? sizeof(float) : sizeof(double));
+  std::size_t bytes = 0;
+  for (const LevelPlan& plan : plans) {
+    bytes += structure_per_level + plan.boxes.total * sizeof(Block::bounds) +
+             plan.cells.total * per_cell;
+  }
+  return bytes;
+}
+
 /// VTK loads no flat boxes, so an unused axis is one coarsest cell thick, centred on 0.
 Point padded(const Box& box, Point values, double thicknesses) {
   for (int axis = box.dimension; axis < 3; ++axis) values[axis] = thicknesses * box.spacing(0, 0);
@@ -168,6 +181,7 @@ void write_mesh(hdf5::Group mesh, Solution& solution, const SnapshotSettings& se
         group.create_dataset("AMRBox", hdf5::Type::int32, {plan.boxes.total, bounds_per_box}));
     fields.add_level(group.create_group("CellData"), plan);
   }
+  mesh.flush();  // While there is room: ranks that fail to write the structure wait for ever.
   for (std::size_t n = 0; n < plans.size(); ++n) {
     boxes[n].write(plans[n].boxes.first, std::span(plans[n].bounds));
   }
@@ -184,6 +198,7 @@ void write_snapshot(const std::filesystem::path& path, Solution& solution, std::
   const auto write = settings.single_precision ? write_mesh<float> : write_mesh<double>;
 
   const PendingFile pending(path);
+  write_on_root(communicator, [&] { pending.require_room(file_bytes(plans, settings)); });
   std::optional<std::string> failure;
   try {
     hdf5::Group file = hdf5::Group::create_file(pending.partial_path(), communicator);

@@ -6,6 +6,7 @@
 #include <new>
 
 #include "amr/errors.hpp"
+#include "io/hdf5.hpp"
 
 namespace squall {
 namespace {
@@ -43,6 +44,7 @@ ExitStatus without_mpi(const std::function<ExitStatus()>& command) {
 }
 
 ExitStatus with_mpi(const std::function<ExitStatus(const Communicator&)>& command) {
+  hdf5::start();
   const MpiSession session;
   const Communicator world;
   try {
