@@ -1,4 +1,4 @@
-"""Bad input ends with status 2 and one message that says where and what to do. Nothing is written."""
+"""Bad input gets status 2 and one message that says where and what to do; nothing is written."""
 
 from pathlib import Path
 
