@@ -20,8 +20,8 @@ class Solution {
   [[nodiscard]] virtual const Communicator& communicator() const = 0;
   [[nodiscard]] virtual const Box& box() const = 0;
   [[nodiscard]] virtual double time() const = 0;
-  /// This rank's leaves in Morton order, possibly none. A whole family of sibling leaves is always
-  /// on one rank, and consecutive.
+  /// This rank's leaves in Morton order, possibly none. Sibling leaves are on one rank, and
+  /// consecutive; those of the coarsest level only if `Box::root_depth` is positive.
   [[nodiscard]] virtual std::span<const Location> leaves() const = 0;
   /// Leaves over all ranks on each level, from the coarsest to the finest that has any.
   [[nodiscard]] virtual std::span<const std::int64_t> leaves_per_level() const = 0;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "amr/exec/target.hpp"
 #include "amr/expression/expression.hpp"
 #include "amr/mesh/box.hpp"
 #include "amr/mesh/refine_rules.hpp"
@@ -33,8 +34,6 @@ struct Boundary {
   FlowState state{};  ///< of an inflow, on the side itself
   std::string key{};  ///< where it was set, such as "boundary.all"
 };
-
-enum class Precision { double_precision, single_precision };
 
 struct Scheme {
   std::string method = "muscl-hancock";

@@ -14,5 +14,7 @@ struct GpuOrReason {
 
 std::unique_ptr<Device> open_cpu(Communicator::Place place);
 GpuOrReason open_gpu(Communicator::Place place);
+/// Whether the binary holds code that the chosen card can run.
+bool gpu_runs_this_build();
 
 }  // namespace squall

@@ -28,6 +28,8 @@ class Device {
   Device& operator=(const Device&) = delete;
 
   [[nodiscard]] virtual bool is_gpu() const = 0;
+  /// A GPU's; 0 for the CPU.
+  [[nodiscard]] virtual int multiprocessors() const { return 0; }
   /// The processor's model.
   [[nodiscard]] virtual std::string name() const = 0;
 

@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <vector>
+
+#include "amr/exec/back_ends.hpp"
+#include "amr/exec/cuda_check.hpp"
+
+namespace squall {
+namespace {
+
+class CudaDevice final : public Device {
+ public:
+  CudaDevice(int index, int sharers) {
+    check_cuda(cudaGetDeviceProperties(&properties_, index));
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check_cuda(cudaMemGetInfo(&free, &total));
+    // Kernels' code and stacks are loaded later, at their first launch.
+    constexpr std::size_t reserve = std::size_t{256} << 20;
+    set_capacity(free / sharers - std::min(free / sharers, reserve));
+    for (cudaEvent_t& event : events_) check_cuda(cudaEventCreate(&event));
+    check_cuda(cudaEventRecord(events_[0]));
+  }
+  ~CudaDevice() override {
+    for (cudaEvent_t event : events_) cudaEventDestroy(event);
+  }
+  CudaDevice(const CudaDevice&) = delete;
+  CudaDevice& operator=(const CudaDevice&) = delete;
+
+  [[nodiscard]] bool is_gpu() const override { return true; }
+  [[nodiscard]] int multiprocessors() const override { return properties_.multiProcessorCount; }
+  [[nodiscard]] std::string name() const override { return properties_.name; }
+
+  void upload(void* to, const void* from, std::size_t bytes) override {
+    // From pageable memory this returns once the data is staged, without waiting for kernels.
+    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice));
+  }
+  void download(void* to, const void* from, std::size_t bytes) override {
+    // The host would only wait now, so it reads the clock's backlog.
+    read_clock(/*wait=*/false);
+    check_cuda(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost));
+  }
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice));
+  }
+  void zero(void* memory, std::size_t bytes) override {
+    check_cuda(cudaMemsetAsync(memory, 0, bytes));
+  }
+  void finish() override { check_cuda(cudaDeviceSynchronize()); }
+
+ private:
+  static constexpr std::size_t ring = 256;
+
+  void* acquire(std::size_t bytes) override {
+    void* memory = nullptr;
+    check_cuda(cudaMalloc(&memory, bytes));
+    return memory;
+  }
+  void give_back(void* memory) override { cudaFree(memory); }
+
+  // Called from destructors, so a failure is left for the next launch or copy to report.
+  void stamp(Phase phase) override {
+    if (stamped_ - read_ == ring - 1) settle_clock();
+    phases_[++stamped_ % ring] = phase;
+    cudaEventRecord(events_[stamped_ % ring]);
+  }
+  void settle_clock() override { read_clock(/*wait=*/true); }
+
+  void read_clock(bool wait) {
+    if (wait) cudaEventSynchronize(events_[stamped_ % ring]);
+    for (; read_ < stamped_; ++read_) {
+      const std::size_t next = (read_ + 1) % ring;
+      float milliseconds = 0;
+      if (cudaEventElapsedTime(&milliseconds, events_[read_ % ring], events_[next]) !=
+          cudaSuccess) {
+        return;
+      }
+      charge(phases_[next], 1e-3 * milliseconds);
+    }
+  }
+
+  cudaDeviceProp properties_{};
+  std::vector<cudaEvent_t> events_ = std::vector<cudaEvent_t>(ring);
+  std::vector<Phase> phases_ = std::vector<Phase>(ring);
+  std::size_t stamped_ = 0;
+  std::size_t read_ = 0;
+};
+
+}  // namespace
+
+GpuOrReason open_gpu(Communicator::Place place) {
+  int count = 0;
+  cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorInsufficientDriver) {
+    return {nullptr, "there is no NVIDIA driver, or it is older than this build's CUDA"};
+  }
+  if (status == cudaSuccess) status = cudaSetDevice(place.rank % count);
+  if (status != cudaSuccess) return {nullptr, cudaGetErrorString(status)};
+  if (!gpu_runs_this_build()) {
+    return {nullptr, "this build has no code for this card (see CMAKE_CUDA_ARCHITECTURES)"};
+  }
+  const int sharers = (place.size - place.rank % count + count - 1) / count;
+  return {std::make_unique<CudaDevice>(place.rank % count, sharers), {}};
+}
+
+}  // namespace squall

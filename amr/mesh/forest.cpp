@@ -1,0 +1,164 @@
+#include "amr/mesh/forest.hpp"
+
+#include <algorithm>
+
+#include "amr/mesh/p4est_api.hpp"
+
+namespace squall {
+namespace {
+
+template <class T>
+std::span<T> elements(const sc_array_t& array) {
+  return {reinterpret_cast<T*>(array.array), array.elem_count};
+}
+
+/// A 1D mesh is the bottom row of a 2D forest. The other quadrants are no leaves of ours: they
+/// never refine, never object to merging and weigh nothing.
+template <class Api>
+class P4estForest final : public Forest {
+  using Quadrant = typename Api::Quadrant;
+  using Handle = typename Api::Forest;
+
+ public:
+  P4estForest(const Box& box, const Communicator& communicator)
+      : is_row_(box.dimension == 1), root_depth_(box.root_depth()) {
+    const auto trees = [&](int axis) { return std::max(1, box.patches(axis, 0) >> root_depth_); };
+    connectivity_.reset(Api::brick({trees(0), trees(1), trees(2)}, box.periodic));
+    forest_.reset(Api::create(communicator.handle(), connectivity_.get(), 0, root_depth_,
+                              /*fill_uniform=*/1, /*data_size=*/0, nullptr, this));
+    P4estForest::partition(std::array{1});
+  }
+
+  [[nodiscard]] std::vector<Location> leaves() const override {
+    std::vector<Location> locations;
+    locations.reserve(forest_->local_num_quadrants);
+    each_quadrant([&](int tree, const Quadrant& quadrant) {
+      if (is_leaf(quadrant)) locations.push_back(locate(tree, quadrant));
+    });
+    return locations;
+  }
+
+  void adapt(std::span<const int> wanted_levels) override {
+    std::size_t leaf = 0;
+    each_quadrant([&](int /*tree*/, Quadrant& quadrant) {
+      quadrant.p.user_int = is_leaf(quadrant) ? wanted_levels[leaf++] - level_of(quadrant) : -1;
+    });
+    const auto stay = [](Handle*, p4est_topidx_t, Quadrant* quadrant) { quadrant->p.user_int = 0; };
+    const auto splits = [](Handle*, p4est_topidx_t, Quadrant* quadrant) {
+      return static_cast<int>(quadrant->p.user_int > 0);
+    };
+    const auto merges = [](Handle*, p4est_topidx_t, Quadrant** family) {
+      return static_cast<int>(std::all_of(family, family + Api::children,
+                                          [](const Quadrant* q) { return q->p.user_int < 0; }));
+    };
+    ghost_layer_.reset();
+    Api::coarsen(forest_.get(), /*recursive=*/0, merges, stay);
+    Api::refine(forest_.get(), /*recursive=*/0, splits, stay);
+    Api::balance(forest_.get(), Api::connect_full, stay);
+  }
+
+  void partition(std::span<const int> weights) override {
+    if (forest_->mpisize == 1) return;
+    weights_ = weights;
+    ghost_layer_.reset();
+    Api::partition(forest_.get(), /*for_coarsening=*/1,
+                   [](Handle* forest, p4est_topidx_t, Quadrant* quadrant) {
+                     const auto& self = *static_cast<const P4estForest*>(forest->user_pointer);
+                     return self.is_leaf(*quadrant) ? self.weights_[self.level_of(*quadrant)] : 0;
+                   });
+  }
+
+  std::vector<Ghost> ghosts() override {
+    std::vector<Ghost> found;
+    if (forest_->mpisize == 1) return found;
+    const auto& layer = ghost_layer();
+    const auto quadrants = elements<Quadrant>(layer.ghosts);
+    for (int rank = 0; rank < forest_->mpisize; ++rank) {
+      for (int i = layer.proc_offsets[rank]; i < layer.proc_offsets[rank + 1]; ++i) {
+        const Quadrant& quadrant = quadrants[i];
+        if (is_leaf(quadrant))
+          found.push_back({locate(quadrant.p.piggy3.which_tree, quadrant), rank});
+      }
+    }
+    return found;
+  }
+
+  std::vector<std::uint64_t> share(std::span<const std::uint64_t> words) override {
+    std::vector<std::uint64_t> received;
+    if (forest_->mpisize == 1) return received;
+    std::vector<std::uint64_t> by_quadrant;
+    std::size_t leaf = 0;
+    each_quadrant([&](int /*tree*/, const Quadrant& quadrant) {
+      by_quadrant.push_back(is_leaf(quadrant) ? words[leaf++] : 0);
+    });
+    auto& layer = ghost_layer();
+    std::vector<void*> sent;
+    for (const Quadrant& mirror : elements<Quadrant>(layer.mirrors)) {
+      sent.push_back(&by_quadrant[mirror.p.piggy3.local_num]);
+    }
+    const auto quadrants = elements<Quadrant>(layer.ghosts);
+    std::vector<std::uint64_t> all(quadrants.size());
+    Api::exchange(forest_.get(), &layer, sizeof(std::uint64_t), sent.data(), all.data());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (is_leaf(quadrants[i])) received.push_back(all[i]);
+    }
+    return received;
+  }
+
+ private:
+  template <auto Destroy>
+  struct Deleter {
+    void operator()(auto* object) const { Destroy(object); }
+  };
+
+  [[nodiscard]] bool is_leaf(const Quadrant& quadrant) const { return !is_row_ || quadrant.y == 0; }
+  [[nodiscard]] int level_of(const Quadrant& quadrant) const {
+    return quadrant.level - root_depth_;
+  }
+
+  [[nodiscard]] Location locate(int tree, const Quadrant& quadrant) const {
+    // A brick's vertices have whole coordinates.
+    const double* corner =
+        &connectivity_
+             ->vertices[std::ptrdiff_t{3} * connectivity_->tree_to_vertex[Api::children * tree]];
+    Location location{level_of(quadrant), Api::coordinates(quadrant)};
+    for (int axis = 0; axis < 3; ++axis) {
+      location.index[axis] = (static_cast<int>(corner[axis]) << quadrant.level) +
+                             (location.index[axis] >> (Api::coordinate_bits - quadrant.level));
+    }
+    return location;
+  }
+
+  template <class Visit>
+  void each_quadrant(Visit visit) const {
+    const auto trees = elements<typename Api::Tree>(*forest_->trees);
+    for (int tree = forest_->first_local_tree; tree <= forest_->last_local_tree; ++tree) {
+      for (Quadrant& quadrant : elements<Quadrant>(trees[tree].quadrants)) visit(tree, quadrant);
+    }
+  }
+
+  typename Api::GhostLayer& ghost_layer() {
+    if (!ghost_layer_) ghost_layer_.reset(Api::create_ghosts(forest_.get(), Api::connect_full));
+    return *ghost_layer_;
+  }
+
+  bool is_row_;
+  int root_depth_;
+  std::span<const int> weights_;
+  std::unique_ptr<typename Api::Connectivity, Deleter<Api::destroy_connectivity>> connectivity_;
+  std::unique_ptr<Handle, Deleter<Api::destroy>> forest_;
+  std::unique_ptr<typename Api::GhostLayer, Deleter<Api::destroy_ghosts>> ghost_layer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Forest> Forest::create(const Box& box, const Communicator& communicator) {
+  if (p4est_package_id < 0) {
+    sc_set_log_defaults(nullptr, nullptr, SC_LP_ERROR);
+    p4est_init(nullptr, SC_LP_ERROR);
+  }
+  if (box.dimension == 3) return std::make_unique<P4estForest<Octrees>>(box, communicator);
+  return std::make_unique<P4estForest<Quadtrees>>(box, communicator);
+}
+
+}  // namespace squall

@@ -1,0 +1,146 @@
+#include "amr/probe/probe_kernels.hpp"
+
+#include "amr/expression/expression.hpp"
+#include "amr/kernels/access.hpp"
+#include "amr/kernels/tally.hpp"
+
+namespace squall {
+namespace {
+
+template <class T>
+struct Evaluate : KernelShape<128> {
+  using Job = EvaluateJob;
+  /// A CPU thread takes a row at a time.
+  static constexpr int run_length = this_target == Target::cpu ? patch_edge : 1;
+
+  static SQUALL_INLINE void run(const Job& job, int item, Scratch& /*scratch*/) {
+    const Box& box = job.mesh.box;
+    const int cells = box.patch_cells();
+    const int planes = box.patch_shape()[2];
+    const int plane_cells = cells / planes;
+    const PatchAccess<T> patch{job.mesh, job.mesh.patches[job.patches[item / planes]],
+                               box.dimension};
+    const Location& location = patch.patch.location;
+    const std::ptrdiff_t place = job.by_slot ? patch.patch.slot() : item / planes;
+
+    Group<threads>::template each_run<run_length>(plane_cells, [&](int in_plane) SQUALL_LAMBDA {
+      const int offset = item % planes * plane_cells + in_plane;
+      const Index cell = cell_of(offset);
+      const auto read = [&](int input, auto& lanes) SQUALL_LAMBDA {
+        if (input >= first_stored_input) {
+          const T* row = &patch.now().at(cell)[input - first_stored_input];
+          for (int i = 0; i < run_length; ++i) lanes[i] = row[i];
+        } else if (input == time_input) {
+          for (double& value : lanes) value = job.mesh.time;
+        } else {
+          const int first = location.index[input] * patch_edge + cell_of(offset)[input];
+          for (int i = 0; i < run_length; ++i) {
+            lanes[i] = box.coordinate(input, location.level, first + (input == 0 ? i : 0) + 0.5);
+          }
+        }
+      };
+      const auto write = [&](int output, const auto& lanes) SQUALL_LAMBDA {
+        const auto write_as = [&](auto zero) SQUALL_LAMBDA {
+          using Out = decltype(zero);
+          Out* row =
+              static_cast<Out*>(job.results) + (place * job.outputs + output) * cells + offset;
+          for (int i = 0; i < run_length; ++i) row[i] = static_cast<Out>(lanes[i]);
+        };
+        job.as_double ? write_as(0.0) : write_as(0.0F);
+      };
+      execute<run_length>(job.code, read, write);
+    });
+  }
+};
+
+struct Reduce : KernelShape<32> {
+  using Job = ReduceJob;
+
+  static SQUALL_INLINE void run(const Job& job, int item, Scratch& /*scratch*/) {
+    const EvaluateJob& source = job.evaluated;
+    const int cells = source.mesh.box.patch_cells();
+    const int level = source.mesh.patches[source.patches[item / source.outputs]].location.level;
+    const double* values =
+        static_cast<const double*>(source.results) + std::ptrdiff_t{item} * cells;
+    Lanes<double> sum{};
+    Lanes<double> largest = load_constant(values);
+    Group<threads>::each_run<lane_count<double>>(cells, [&](int cell) SQUALL_LAMBDA {
+      const Lanes<double> value = load_constant(values + cell);
+      sum += value;
+      largest = greater_or_nan(largest, value);
+    });
+    const int entry = item % source.outputs;
+    add_to_sum(job.tally, item / source.outputs, entry, sum * source.mesh.box.cell_volume(level));
+    add_to_maximum(job.tally, item / source.outputs, entry, largest);
+  }
+};
+
+/// Multilinear interpolation between cell centres.
+template <class T>
+struct Sample : KernelShape<1> {
+  using Job = SampleJob;
+
+  static SQUALL_INLINE void run(const Job& job, int item, Scratch& /*scratch*/) {
+    const SamplePoint& point = job.points[item];
+    const int dimension = job.mesh.box.dimension;
+    const PatchAccess<T> patch{job.mesh, job.mesh.patches[point.patch], dimension};
+    double* results = job.results + std::ptrdiff_t{item} * job.outputs;
+    double weight_so_far = 0;
+    for (int corner = 0; corner < 1 << dimension; ++corner) {
+      Index cell = point.lower_cell;
+      double weight = 1;
+      for (int axis = 0; axis < dimension; ++axis) {
+        const int upper = corner >> axis & 1;
+        cell[axis] += upper;
+        weight *= upper != 0 ? point.weights[axis] : 1 - point.weights[axis];
+      }
+      if (weight == 0) continue;
+      // A running mean returns a uniform value exactly.
+      const bool is_first = weight_so_far == 0;
+      weight_so_far += weight;
+      const CellRef<const T> state = patch.cell(cell);
+      execute<1>(
+          job.code,
+          [&](int input, auto& lanes) {
+            lanes[0] = input >= first_stored_input ? state[input - first_stored_input]
+                       : input == time_input       ? job.mesh.time
+                                                   : point.position[input];
+          },
+          [&](int output, const auto& lanes) {
+            double& mean = results[output];
+            mean = is_first ? lanes[0] : mean + weight / weight_so_far * (lanes[0] - mean);
+          });
+    }
+  }
+};
+
+template <class T>
+struct Checksum : KernelShape<256> {
+  using Job = ChecksumJob;
+
+  static SQUALL_INLINE void run(const Job& job, int item, Scratch& /*scratch*/) {
+    const PatchAccess<T> patch{job.mesh, job.mesh.patches[item], job.mesh.box.dimension};
+    std::uint64_t place = patch.patch.location.level;
+    for (const int index : patch.patch.location.index) place = scramble(place + 1) + index;
+    place = scramble(place);
+    const T* values = patch.now().origin;
+    std::uint64_t sum = 0;
+    Group<threads>::each(job.mesh.box.patch_cells() * job.mesh.variables, [&](int i) SQUALL_LAMBDA {
+      sum += scramble(bits_of(values[i]) ^ (place + i * 0x9e3779b97f4a7c15ULL));
+    });
+    sum = across_warp(sum, [](std::uint64_t a, std::uint64_t b) { return a + b; });
+    if (leads_warp()) atomic_add(job.sum, sum);
+  }
+};
+
+}  // namespace
+
+template <>
+ProbeKernels probe_kernels<this_target>(Precision precision) {
+  return for_precision(precision, []<class T>(T) {
+    return ProbeKernels{launch<Evaluate<T>>, launch<Reduce>, launch<Sample<T>>,
+                        launch<Checksum<T>>};
+  });
+}
+
+}  // namespace squall
