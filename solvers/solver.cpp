@@ -3,11 +3,14 @@
 #include <algorithm>
 
 #include "amr/errors.hpp"
+#include "solvers/godunov/godunov.hpp"
 
 namespace squall {
 
 const std::vector<Method>& methods() {
-  static const std::vector<Method> table{};
+  static const std::vector<Method> table{
+      {"muscl-hancock", godunov_bytes, create_godunov},
+  };
   return table;
 }
 

@@ -1,0 +1,123 @@
+#include "solvers/godunov/initial_state.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "amr/errors.hpp"
+
+namespace squall {
+namespace {
+
+Expression apply(Operation operation, const Expression& operand) {
+  return Expression::apply(operation, {operand});
+}
+
+Expression is_finite(const Expression& value) {
+  return is_less(apply(Operation::abs, value), HUGE_VAL);
+}
+Expression is_positive(const Expression& value) {
+  return is_less(0, value) * is_less(value, HUGE_VAL);
+}
+
+/// 1 in the cells that get the deposit's heat.
+Expression inside(const FlowCase& flow, const Deposit& deposit) {
+  const Box& box = flow.box;
+  Expression squared_distance;
+  double squared_to_nearest = 0;
+  for (int axis = 0; axis < box.dimension; ++axis) {
+    Expression offset = Expression::coordinate(axis) - deposit.center[axis];
+    if (box.periodic[axis]) {
+      const double period = box.upper[axis] - box.lower[axis];
+      offset = offset - period * apply(Operation::round, offset / period);
+    }
+    squared_distance = squared_distance + offset * offset;
+    const double spacing = box.spacing(axis, flow.refine.levels);
+    const double gap =
+        std::remainder((deposit.center[axis] - box.lower[axis]) / spacing - 0.5, 1) * spacing;
+    squared_to_nearest += gap * gap;
+  }
+  // The margin takes in all the cells that are equally near, whatever the round-off.
+  const double least = box.spacing(0, flow.refine.levels) * 1e-3;
+  const double squared_radius =
+      std::max(deposit.radius * deposit.radius, squared_to_nearest * (1 + 1e-6) + least * least);
+  return is_less(squared_distance, squared_radius);
+}
+
+std::vector<Expression> deposit_shapes(const FlowCase& flow) {
+  std::vector<Expression> shapes;
+  shapes.reserve(flow.deposits.size());
+  for (const Deposit& deposit : flow.deposits) shapes.push_back(inside(flow, deposit));
+  return shapes;
+}
+
+}  // namespace
+
+Units check_initial_state(const FlowCase& flow, Probe& probe) {
+  const FlowState& state = flow.initial;
+  Expression squared_speed;
+  for (const Expression& velocity : state.velocity)
+    squared_speed = squared_speed + velocity * velocity;
+  struct Rule {
+    const char* field;
+    const char* kind;
+    Expression holds;
+  };
+  const std::array rules{Rule{"density", "positive", is_positive(state.density)},
+                         Rule{"velocity", "finite", is_finite(squared_speed)},
+                         Rule{"pressure", "positive", is_positive(state.pressure)}};
+  const auto found = probe.reduce({1 - rules[0].holds * rules[1].holds * rules[2].holds,
+                                   state.density, squared_speed + state.pressure / state.density});
+  for (const auto& [field, kind, holds] : rules) {
+    if (found[0].maximum == 0) break;
+    if (const auto place = probe.find(1 - holds)) {
+      throw SettingError(fmt::format("initial.{}", field),
+                         fmt::format("the {0} is not a {1} number at {2}; make it {1} everywhere",
+                                     field, kind, *place));
+    }
+  }
+
+  const double density = found[1].maximum;
+  double top = found[2].maximum;
+  for (const Deposit& deposit : flow.deposits) {
+    const double volume = std::max(std::pow(deposit.radius, flow.box.dimension),
+                                   flow.box.cell_volume(flow.refine.levels));
+    top = std::max(top, deposit.energy / (density * volume));
+  }
+  return Units::near(density, std::sqrt(top));
+}
+
+FlowState heated_state(const FlowCase& flow, Probe& probe) {
+  const std::vector<Expression> shapes = deposit_shapes(flow);
+  const std::vector<double> volumes = probe.integrate(shapes);
+  FlowState state = flow.initial;
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    if (volumes[i] == 0) continue;
+    state.pressure =
+        state.pressure + shapes[i] * ((flow.gamma - 1) * flow.deposits[i].energy / volumes[i]);
+  }
+  return state;
+}
+
+void check_deposits(const FlowCase& flow, Probe& probe) {
+  const std::vector<double> volumes = probe.integrate(deposit_shapes(flow));
+  if (const auto empty = std::find(volumes.begin(), volumes.end(), 0.0); empty != volumes.end()) {
+    throw SettingError(fmt::format("initial.deposit[{}].center", empty - volumes.begin()),
+                       "the deposit lies outside the domain; move it inside");
+  }
+}
+
+LevelChoice initial_level_choice(const FlowCase& flow) {
+  RefineRules rules = flow.refine;
+  for (const Expression& shape : deposit_shapes(flow))
+    rules.regions.push_back({shape, rules.levels});
+  std::vector<InitialFeature> features;
+  for (const auto& [field, threshold] : rules.criteria) {
+    if (field == "density") features.push_back({flow.initial.density, threshold});
+    if (field == "pressure") features.push_back({flow.initial.pressure, threshold});
+  }
+  return LevelChoice(rules, features);
+}
+
+}  // namespace squall

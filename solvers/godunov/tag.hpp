@@ -1,0 +1,102 @@
+// Finds where the flow asks for cells.
+#pragma once
+
+#include "amr/kernels/demand.hpp"
+#include "amr/kernels/team.hpp"
+#include "solvers/godunov/watch.hpp"
+
+namespace squall {
+
+template <class Gas>
+using TagTeam = Team<typename Gas::Real, Gas::dimension, Gas::count, 1>;
+
+template <class Gas>
+struct TagScratch {
+  /// Three planes in use, and one on its way.
+  std::array<typename TagTeam<Gas>::Plane, Gas::dimension == 3 ? 4 : 1> ring;
+  typename TagTeam<Gas>::Slabs slabs;
+};
+
+template <class Gas>
+struct TagKernel : KernelShape<TagTeam<Gas>::threads, TagScratch<Gas>, 3> {
+  using Job = TagJob;
+  using T = typename Gas::Real;
+  using Crew = TagTeam<Gas>;
+  using V = typename Crew::V;
+  using State = typename Crew::State;
+  static constexpr int dim = Gas::dimension;
+
+  static SQUALL_INLINE void run(const Job& job, int item, TagScratch<Gas>& scratch) {
+    const PatchAccess<T> patch{job.mesh, job.mesh.patches[item], dim};
+    const Gas gas = gas_of<Gas>(job);
+    const Crew team;
+    const auto plane = [&](int z) SQUALL_LAMBDA -> auto& {
+      return scratch.ring[dim == 3 ? z & 3 : 0];
+    };
+    const auto to_primitive = [&](const State& u) SQUALL_LAMBDA { return gas.primitive(u); };
+    const auto cells_per_speed = static_cast<T>(
+        job.horizon * job.speed_unit / job.mesh.box.spacing(0, patch.patch.location.level));
+    constexpr int ahead = dim == 3 ? 1 : 0;
+    constexpr int planes = dim == 3 ? patch_edge : 1;
+    Crew::find_slabs(patch, scratch.slabs);
+    team.sync();
+    for (int z = -ahead; z <= ahead; ++z) team.fetch(scratch.slabs, z, plane(z));
+    for (int z = -ahead; z < ahead; ++z) team.convert(plane(z), to_primitive);
+
+    Demand demand = 0;
+    SQUALL_ROLLED for (int z = 0; z < planes; ++z) {
+      team.convert(plane(z + ahead), to_primitive);
+      team.sync();
+      if (z + 1 < planes) team.fetch(scratch.slabs, z + 2, plane(z + 2));
+      team.each_cell([&](int c, int offset) SQUALL_LAMBDA {
+        const State w = plane(z).get(c);
+        const V score = score_of(job, w, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
+                                   if (axis == 2) return plane(z + 1).get(c) - plane(z - 1).get(c);
+                                   return plane(z).get(c + Crew::step(axis)) -
+                                          plane(z).get(c - Crew::step(axis));
+                                 }));
+        if (!any(score > T(keep_level_above))) return;
+        const V sound = gas.sound_speed(w);
+        const auto travel = make_vec<dim>([&](int axis) SQUALL_LAMBDA {
+          return by_aspect(job, axis, cells_per_speed * (magnitude(w[1 + axis]) + sound));
+        });
+        for (int i = 0; i < lane_count<T>; ++i) {
+          if (lane(score, i) <= T(keep_level_above)) continue;
+          demand |=
+              demand_of_cell<dim>({offset % patch_edge + i, offset / patch_edge, z}, lane(score, i),
+                                  [&](int axis) SQUALL_LAMBDA { return lane(travel[axis], i); });
+        }
+      });
+    }
+    demand = across_warp(demand, [](Demand a, Demand b) { return a | b; });
+    if (leads_warp() && demand != 0) atomic_or(job.demands + item, demand);
+  }
+
+ private:
+  /// The largest measure over its threshold, from the central differences along each axis.
+  static SQUALL_INLINE V score_of(const Job& job, const State& w, const Vec<State, dim>& across) {
+    V score{};
+    const auto watch = [&](int v, double weight) SQUALL_LAMBDA {
+      if (weight == 0) return;
+      V steepest = magnitude(across[0][v]);
+      SQUALL_UNROLL for (int axis = 1; axis < dim; ++axis) steepest =
+          greater(steepest, magnitude(across[axis][v]));
+      score = greater(score, static_cast<T>(0.5 * weight) * steepest * reciprocal(w[v]));
+    };
+    watch(0, job.density_weight);
+    watch(Gas::last, job.pressure_weight);
+    if (job.vorticity_weight > 0) {
+      V square{};
+      SQUALL_UNROLL for (int a = 1; a < dim; ++a) {
+        SQUALL_UNROLL for (int b = 0; b < a; ++b) {
+          const V curl = by_aspect(job, a, across[a][1 + b]) - by_aspect(job, b, across[b][1 + a]);
+          square += curl * curl;
+        }
+      }
+      score = greater(score, static_cast<T>(0.5 * job.vorticity_weight) * square_root(square));
+    }
+    return score;
+  }
+};
+
+}  // namespace squall

@@ -1,0 +1,50 @@
+#include "solvers/godunov/units.hpp"
+
+#include <cmath>
+
+namespace squall {
+
+Units Units::near(double density, double speed) {
+  return {std::ldexp(1.0, std::ilogb(density)), std::ldexp(1.0, std::ilogb(speed))};
+}
+
+double Units::conserved(int variable, int dimension) const {
+  if (variable == 0) return density;
+  return variable <= dimension ? density * speed : pressure();
+}
+
+std::vector<Expression> Units::primitive(const FlowState& state, int dimension) const {
+  std::vector<Expression> values{state.density * (1 / density)};
+  for (int axis = 0; axis < dimension; ++axis) values.push_back(state.velocity[axis] * (1 / speed));
+  values.push_back(state.pressure * (1 / pressure()));
+  return values;
+}
+
+std::vector<Expression> Units::to_stored(const FlowState& state, int dimension,
+                                         double gamma) const {
+  std::vector<Expression> values = primitive(state, dimension);
+  Expression twice_kinetic;
+  for (int axis = 1; axis <= dimension; ++axis) {
+    const Expression momentum = values[0] * values[axis];
+    twice_kinetic = twice_kinetic + momentum * values[axis];
+    values[axis] = momentum;
+  }
+  values.back() = values.back() / (gamma - 1) + 0.5 * twice_kinetic;
+  return values;
+}
+
+FlowState Units::from_stored(int dimension, double gamma) const {
+  const Expression mass = Expression::stored(0);
+  FlowState state{mass * density, {}, {}};
+  Expression twice_kinetic;
+  for (int axis = 0; axis < dimension; ++axis) {
+    const Expression velocity = Expression::stored(1 + axis) / mass;
+    twice_kinetic = twice_kinetic + Expression::stored(1 + axis) * velocity;
+    state.velocity[axis] = velocity * speed;
+  }
+  state.pressure =
+      (Expression::stored(dimension + 1) - 0.5 * twice_kinetic) * ((gamma - 1) * pressure());
+  return state;
+}
+
+}  // namespace squall

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "solvers/flow_case.hpp"
+
+namespace squall {
+
+/// States are stored in multiples of these powers of two. That changes no digit, and keeps products
+/// such as pressure times density within single precision whatever units the user works in.
+struct Units {
+  double density = 1;
+  double speed = 1;
+
+  /// The powers of two just below these.
+  static Units near(double density, double speed);
+
+  [[nodiscard]] double pressure() const { return density * speed * speed; }
+  /// Of a conserved variable.
+  [[nodiscard]] double conserved(int variable, int dimension) const;
+
+  /// Density, velocity and pressure, in these units.
+  [[nodiscard]] std::vector<Expression> primitive(const FlowState& state, int dimension) const;
+  /// What a cell in `state` stores.
+  [[nodiscard]] std::vector<Expression> to_stored(const FlowState& state, int dimension,
+                                                  double gamma) const;
+  /// A cell's state, from what it stores.
+  [[nodiscard]] FlowState from_stored(int dimension, double gamma) const;
+};
+
+}  // namespace squall
