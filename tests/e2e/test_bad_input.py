@@ -38,7 +38,7 @@ FAULTS = {
     "density": ("density", 'density = "x < 0.97 ? 1 : -1"', ["initial.density", "x = 0.984375"]),
     "pressure": ("pressure", 'pressure = "y < 0.97"', ["initial.pressure", "y = 0.984375"]),
     "not a number": ("density", 'density = "sqrt(0.97 - x)"', ["initial.density", "x = 0.984375"]),
-    "inflow": ("x_lower", 'x_lower = { type = "inflow", pressure = 0 }', ["x_lower.pressure"]),
+    "inflow": ("x_lower", 'x_lower = { type = "inflow", pressure = 0 }', ["x_lower", "y = "]),
     "cell count": ("cells", "cells = [100, 32]", ["mesh.cells", "96 or 112"]),
     "periodic alone": ("x_lower", 'x_lower = "periodic"', ["boundary.x_lower", "both periodic"]),
     "levels": ("levels", "levels = 40", ["refine.levels", "at most 25"]),
