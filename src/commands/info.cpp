@@ -10,6 +10,7 @@ namespace {
 void print_mesh(const Snapshot& snapshot) {
   const Box& box = snapshot.box();
   std::vector<std::string> ranges;
+  ranges.reserve(box.dimension);
   for (int axis = 0; axis < box.dimension; ++axis) {
     ranges.push_back(fmt::format("[{}, {}]", box.lower[axis], box.upper[axis]));
   }

@@ -42,8 +42,8 @@ std::string describe_machine(const Device& device, const Communicator& communica
 
 std::string describe_mesh(const Solution& solution) {
   const std::vector<std::int64_t> cells = cells_per_level(solution);
-  const std::string total = fmt::format("{}D, {} cells", solution.box().dimension,
-                                        std::reduce(cells.begin(), cells.end()));
+  std::string total = fmt::format("{}D, {} cells", solution.box().dimension,
+                                  std::reduce(cells.begin(), cells.end()));
   if (cells.size() == 1) return total;
   std::vector<std::string> levels;
   for (std::size_t level = 0; level < cells.size(); ++level) {

@@ -89,12 +89,11 @@ TEST(LineParallel, ALineOnFacesOrSidesGivesEachCentreOnce) {
     const Point to{box.upper[0], std::nextafter(y, 2.5), z};
     const std::vector<Point> points = one_per_cell({box.lower[0], y, z}, to, solution);
 
-    std::vector<double> centres;
-    for (int n = 0; n < 16; ++n) centres.push_back(box.coordinate(0, 0, n + 0.5));
-    for (int n = 32; n < 64; ++n) centres.push_back(box.coordinate(0, 1, n + 0.5));
-    std::vector<double> stations;
-    for (const Point& point : points) stations.push_back(point[0]);
-    EXPECT_EQ(stations, centres) << "face " << face;
+    EXPECT_EQ(points.size(), 16 + 32) << "face " << face;
+    for (int n = 0; n < std::ssize(points); ++n) {
+      const double centre = n < 16 ? box.coordinate(0, 0, n + 0.5) : box.coordinate(0, 1, n + 16.5);
+      EXPECT_EQ(points[n][0], centre) << "face " << face;
+    }
   }
 }
 
