@@ -35,7 +35,8 @@ Result checked(Result result) {
 }
 
 hid_t native(Type type) {
-  const std::array types{H5T_NATIVE_INT32, H5T_NATIVE_INT64, H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE};
+  const std::array types{H5T_NATIVE_UINT8, H5T_NATIVE_INT32, H5T_NATIVE_INT64, H5T_NATIVE_FLOAT,
+                         H5T_NATIVE_DOUBLE};
   return types[static_cast<std::size_t>(type)];
 }
 

@@ -24,11 +24,12 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-enum class Type { int32, int64, float32, float64 };
+enum class Type { uint8, int32, int64, float32, float64 };
 
 template <class T>
 constexpr Type type_of() {
-  static_assert(std::is_signed_v<T> && sizeof(T) >= 4 && sizeof(T) <= 8);
+  static_assert(std::is_signed_v<T> ? sizeof(T) == 4 || sizeof(T) == 8 : sizeof(T) == 1);
+  if constexpr (sizeof(T) == 1) return Type::uint8;
   if constexpr (std::is_integral_v<T>) return sizeof(T) == 4 ? Type::int32 : Type::int64;
   return sizeof(T) == 4 ? Type::float32 : Type::float64;
 }

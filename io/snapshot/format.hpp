@@ -20,6 +20,9 @@ inline std::int64_t cells_within(std::span<const int> bounds) {
   return cells;
 }
 
+/// Marks the cells of padding.hpp as hidden; a file without any has no such array.
+inline constexpr const char* ghost_array_name = "vtkGhostType";
+
 /// Groups are numbered without gaps, since ParaView crashes on an empty level.
 inline std::string level_group_name(std::size_t number) { return "Level" + std::to_string(number); }
 

@@ -72,8 +72,10 @@ void Snapshot::read_level(std::size_t number) {
   Level& level = levels_[number];
   const hdf5::Group group = level_group(file_, number);
   const hdf5::Dataset boxes = group.dataset("AMRBox");
-  require(boxes.shape().columns == bounds_per_box, "AMRBox does not have six columns");
-  level.bounds.resize(boxes.shape().rows * bounds_per_box);
+  const auto padding = group.number<std::int64_t>("padding_boxes");
+  require(boxes.shape().columns == bounds_per_box && padding >= 0 && padding < boxes.shape().rows,
+          "AMRBox has the wrong shape");
+  level.bounds.resize((boxes.shape().rows - padding) * bounds_per_box);
   boxes.read(0, std::span(level.bounds));
   for (std::size_t n = 0; n < level.bounds.size(); n += bounds_per_box) {
     level.cells += cells_within(std::span(level.bounds).subspan(n));
@@ -82,9 +84,10 @@ void Snapshot::read_level(std::size_t number) {
   const hdf5::Group cell_data = group.group("CellData");
   std::vector<Field> fields;
   for (const std::string& name : cell_data.names()) {
+    if (name == ghost_array_name) continue;
     const hdf5::Dataset dataset = cell_data.dataset(name);
     const auto [rows, columns] = dataset.shape();
-    require(rows == level.cells && (columns == 1 || columns == 3),
+    require(rows == level.cells + padding && (columns == 1 || columns == 3),
             fmt::format("The size of {} does not match the boxes of level {}", name, level.level));
     fields.push_back({name, static_cast<int>(columns)});
     single_precision_ = dataset.bytes_per_value() == sizeof(float);

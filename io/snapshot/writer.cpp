@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "io/files.hpp"
 #include "io/hdf5.hpp"
 #include "io/snapshot/blocks.hpp"
+#include "io/snapshot/padding.hpp"
 
 namespace squall {
 namespace {
@@ -25,12 +27,13 @@ struct LevelPlan {
   std::vector<int> bounds;  ///< of this rank's blocks
   Share boxes;
   Share cells;
+  Padding padding;  ///< follows the blocks of all ranks
 };
 
-std::vector<LevelPlan> plan_levels(const Solution& solution, const std::vector<Block>& blocks) {
+std::vector<LevelPlan> plan_levels(Solution& solution, const std::vector<Block>& blocks,
+                                   const std::vector<OutputField>& fields) {
   std::vector<LevelPlan> plans;
-  for (int level = 0; level < std::ssize(solution.leaves_per_level()); ++level) {
-    if (solution.leaves_per_level()[level] == 0) continue;
+  for (const auto& [level, padding] : pad_levels(solution, blocks, all_components(fields))) {
     std::vector<int> bounds;
     std::int64_t cells = 0;
     for (const Block& block : blocks) {
@@ -39,7 +42,8 @@ std::vector<LevelPlan> plan_levels(const Solution& solution, const std::vector<B
       cells += cells_within(block.bounds);
     }
     const Share boxes(std::ssize(bounds) / bounds_per_box, solution.communicator());
-    plans.push_back({level, std::move(bounds), boxes, Share(cells, solution.communicator())});
+    plans.push_back(
+        {level, std::move(bounds), boxes, Share(cells, solution.communicator()), padding});
   }
   return plans;
 }
@@ -52,13 +56,13 @@ std::size_t file_bytes(const std::vector<LevelPlan>& plans, const SnapshotSettin
   std::size_t bytes = 0;
   for (const LevelPlan& plan : plans) {
     bytes += structure_per_level + plan.boxes.total * sizeof(Block::bounds) +
-             plan.cells.total * per_cell;
+             plan.cells.total * (per_cell + 1);
   }
   return bytes;
 }
 
 /// VTK loads no flat boxes, so an unused axis is one coarsest cell thick, centred on 0.
-Point padded(const Box& box, Point values, double thicknesses) {
+Point thickened(const Box& box, Point values, double thicknesses) {
   for (int axis = box.dimension; axis < 3; ++axis) values[axis] = thicknesses * box.spacing(0, 0);
   return values;
 }
@@ -84,7 +88,7 @@ hdf5::Group create_mesh_group(hdf5::Group& file, const Box& box) {
   group.set_list("Version", std::array{1, 0});
   group.set_text("Type", "OverlappingAMR");
   group.set_text("GridDescription", "XYZ");
-  group.set_list("Origin", padded(box, box.lower, -0.5));
+  group.set_list("Origin", thickened(box, box.lower, -0.5));
   return group;
 }
 
@@ -99,12 +103,16 @@ class FieldWriter {
         leaf_stride_(quantities_.size() * solution.box().patch_cells()) {}
 
   /// Collective.
-  void add_level(hdf5::Group cell_data, const LevelPlan& plan) {
+  void add_level(hdf5::Group cell_data, const LevelPlan& plan, bool has_ghost_array) {
     Level& level = levels_[plan.level];
     level.next_row = plan.cells.first;
+    const std::int64_t rows = plan.cells.total + plan.padding.cells();
+    if (has_ghost_array) {
+      level.ghosts.emplace(cell_data.create_dataset(ghost_array_name, hdf5::Type::uint8, {rows}));
+    }
     for (const auto& [name, components] : settings_.fields) {
-      level.datasets.push_back(cell_data.create_dataset(
-          name, hdf5::type_of<Real>(), {plan.cells.total, std::ssize(components)}));
+      level.datasets.push_back(
+          cell_data.create_dataset(name, hdf5::type_of<Real>(), {rows, std::ssize(components)}));
     }
   }
 
@@ -122,9 +130,25 @@ class FieldWriter {
     }
   }
 
+  void write_padding(const LevelPlan& plan) {
+    const Level& level = levels_.at(plan.level);
+    if (!level.ghosts) return;
+    constexpr std::uint8_t hidden_cell = 32;
+    std::span<const double> values = plan.padding.values;
+    for (std::int64_t row = plan.cells.total; !values.empty(); ++row) {
+      level.ghosts->write(row, std::span(&hidden_cell, 1));
+      for (const hdf5::Dataset& dataset : level.datasets) {
+        const std::size_t components = dataset.shape().columns;
+        dataset.write(row, values.first(components));
+        values = values.subspan(components);
+      }
+    }
+  }
+
  private:
   struct Level {
     std::vector<hdf5::Dataset> datasets;  ///< one per field
+    std::optional<hdf5::Dataset> ghosts;
     std::int64_t next_row = 0;
   };
 
@@ -150,6 +174,10 @@ class FieldWriter {
       level.datasets[field].write(level.next_row, std::span<const Real>(staged_.data(), count));
       field_start += components * box.patch_cells();
     }
+    if (level.ghosts) {
+      const std::vector<std::uint8_t> visible(rows);
+      level.ghosts->write(level.next_row, std::span(visible));
+    }
     level.next_row += rows;
   }
 
@@ -170,20 +198,26 @@ void write_mesh(hdf5::Group mesh, Solution& solution, const SnapshotSettings& se
   const Box& box = solution.box();
   FieldWriter<Real> fields(solution, settings);
   std::vector<hdf5::Dataset> boxes;
+  const bool is_padded = std::any_of(
+      plans.begin(), plans.end(), [](const LevelPlan& plan) { return plan.padding.cells() > 0; });
   for (const LevelPlan& plan : plans) {
     hdf5::Group group = mesh.create_group(level_group_name(boxes.size()));
     const Point spacing{box.spacing(0, plan.level), box.spacing(1, plan.level),
                         box.spacing(2, plan.level)};
-    group.set_list("Spacing", padded(box, spacing, 1));
+    group.set_list("Spacing", thickened(box, spacing, 1));
+    group.set_number("padding_boxes", plan.padding.cells());
     group.create_group("PointData");
     group.create_group("FieldData");
-    boxes.push_back(
-        group.create_dataset("AMRBox", hdf5::Type::int32, {plan.boxes.total, bounds_per_box}));
-    fields.add_level(group.create_group("CellData"), plan);
+    boxes.push_back(group.create_dataset(
+        "AMRBox", hdf5::Type::int32, {plan.boxes.total + plan.padding.cells(), bounds_per_box}));
+    fields.add_level(group.create_group("CellData"), plan, is_padded);
   }
   mesh.flush();  // While there is room: ranks that fail to write the structure wait for ever.
   for (std::size_t n = 0; n < plans.size(); ++n) {
     boxes[n].write(plans[n].boxes.first, std::span(plans[n].bounds));
+    if (!solution.communicator().is_root()) continue;
+    boxes[n].write(plans[n].boxes.total, std::span(plans[n].padding.bounds));
+    fields.write_padding(plans[n]);
   }
   fields.write(blocks);
 }
@@ -194,7 +228,7 @@ void write_snapshot(const std::filesystem::path& path, Solution& solution, std::
                     const SnapshotSettings& settings) {
   const Communicator& communicator = solution.communicator();
   const std::vector<Block> blocks = merge_siblings(solution.box(), solution.leaves());
-  const std::vector<LevelPlan> plans = plan_levels(solution, blocks);
+  const std::vector<LevelPlan> plans = plan_levels(solution, blocks, settings.fields);
   const auto write = settings.single_precision ? write_mesh<float> : write_mesh<double>;
 
   const PendingFile pending(path);

@@ -30,7 +30,7 @@ def read_blocks(path: Path, field: str) -> Iterator[Block]:
             spacing = level.attrs["Spacing"]
             data = level["CellData"][field]
             start = 0
-            for box in level["AMRBox"][()]:
+            for box in level["AMRBox"][: len(level["AMRBox"]) - level.attrs["padding_boxes"]]:
                 shape = box[1::2] - box[::2] + 1
                 end = start + int(shape.prod())
                 values = data[start:end].reshape(*shape[::-1], -1).transpose(2, 1, 0, 3)

@@ -4,6 +4,7 @@
 
 #include "io/files.hpp"
 
+#include "io/snapshot/format.hpp"
 #include "io/snapshot/statistics.hpp"
 #include "io/snapshot/writer.hpp"
 #include "tests/support/analytic_solution.hpp"
@@ -100,6 +101,76 @@ TEST(SnapshotParallel, SiblingsAreMergedAndEmptyLevelsLeftOut) {
                     0, 15, 16, 31, 0, 0, 32, 63, 0, 31, 0, 0}},
       {2, 4 * 256, {32, 63, 32, 63, 0, 0}}};
   EXPECT_EQ(Snapshot(folder / "a.hdf").levels(), expected);
+}
+
+using Bounds = std::array<int, 6>;
+
+/// The rows of a level's AMRBox, as VTK sees them.
+std::vector<Bounds> boxes_of(const hdf5::Group& level) {
+  const hdf5::Dataset dataset = level.dataset("AMRBox");
+  std::vector<Bounds> boxes(dataset.shape().rows);
+  for (int row = 0; row < std::ssize(boxes); ++row) dataset.read<int>(row, boxes[row]);
+  return boxes;
+}
+
+/// The lower sides, and minus the upper sides, of the box around all of them.
+std::array<double, 6> outline(const hdf5::Group& level) {
+  Point spacing{};
+  level.get_list("Spacing", spacing);
+  std::array<double, 6> sides{};
+  sides.fill(1e300);
+  for (const Bounds& box : boxes_of(level)) {
+    for (int n = 0; n < 6; ++n) {
+      sides[n] = std::min(sides[n], (n % 2 == 0 ? box[n] : -box[n] - 1) * spacing[n / 2]);
+    }
+  }
+  return sides;
+}
+
+/// Returns how many cells are marked as hidden.
+int expect_hidden_padding(const hdf5::Group& level, int number, const AnalyticSolution& solution) {
+  const auto padding = level.number<int>("padding_boxes");
+  if (padding == 0) return 0;
+  const hdf5::Dataset ghosts = level.group("CellData").dataset("vtkGhostType");
+  std::vector<int> marks(ghosts.shape().rows);
+  ghosts.read<int>(0, marks);
+  std::vector<int> expected(marks.size() - padding);
+  expected.resize(marks.size(), 32);
+  EXPECT_TRUE(marks == expected);
+
+  const std::vector<Bounds> boxes = boxes_of(level);
+  for (int n = -padding; n < 0; ++n) {
+    const Index cell{boxes.end()[n][0], boxes.end()[n][2], boxes.end()[n][4]};
+    for (Location patch{number, {cell[0] / 16, cell[1] / 16, cell[2] / 16}}; patch.level >= 0;
+         patch = patch.parent()) {
+      EXPECT_EQ(std::ranges::count(solution.all_leaves(), patch), 0) << "it overlaps a leaf";
+    }
+    Point position{};
+    level.group("CellData").dataset("position").read<double>(std::ssize(marks) + n, position);
+    EXPECT_EQ(position, solution.box().center({number, {}}, cell));
+  }
+  return padding;
+}
+
+TEST(SnapshotParallel, HiddenCellsMakeEachLevelEncloseTheNext) {
+  const ScratchFolder folder;
+  int hidden = 0;
+  for (int trial = 0; trial < 30; ++trial) {
+    SCOPED_TRACE(trial);
+    const int dimension = trial % 3 + 1;
+    AnalyticSolution solution(lopsided_box(dimension, {48, 16, 16}),
+                              random_refinement(trial, 5 - dimension), Communicator());
+    write_snapshot(folder / "a.hdf", solution, 0, positions());
+    const Snapshot snapshot(folder / "a.hdf");
+    const hdf5::Group mesh = hdf5::Group::open_file(folder / "a.hdf").group("VTKHDF");
+    for (std::size_t n = 0; n + 1 < snapshot.levels().size(); ++n) {
+      const hdf5::Group level = mesh.group(level_group_name(n));
+      EXPECT_TRUE(std::ranges::equal(outline(level), outline(mesh.group(level_group_name(n + 1))),
+                                     std::less_equal()));
+      hidden += expect_hidden_padding(level, snapshot.levels()[n].level, solution);
+    }
+  }
+  EXPECT_GT(hidden, 10);
 }
 
 TEST(SnapshotParallel, AFailureReachesEveryRankAndLeavesNoFile) {
