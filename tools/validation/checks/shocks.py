@@ -86,7 +86,7 @@ def blast(squall: Squall, full: bool) -> Iterator[Figure]:
 
 def shock_radius(line: Table) -> float:
     """Where the density has risen halfway from 1 to its peak, on a line from the origin."""
-    radius = np.sqrt(sum(line[axis] ** 2 for axis in "xyz" if axis in line))
+    radius = np.sqrt(sum(line[axis] ** 2 for axis in "xyz"))
     density = line["density"]
     half = (1 + density.max()) / 2
     last = np.flatnonzero(density > half)[-1]
