@@ -30,6 +30,13 @@ def stated(name, message):
     return float(number)
 
 
+def assert_not_written_as_finished(run):
+    assert run.summary["status"] == "failed"
+    assert np.isfinite(list(run.history.values())).all()
+    assert run.history["min_density"].min() > 0
+    assert run.history["min_pressure"].min() > 0
+
+
 @pytest.mark.parametrize(("levels", "ranks"), [(0, 1), (2, 1), (1, 3)])
 @pytest.mark.parametrize(
     ("field", "value"), [("pressure", "sqrt(-t)"), ("pressure", "-1"), ("density", "-1")]
@@ -41,18 +48,20 @@ def test_bad_state_stops_the_run(squall, field, value, levels, ranks):
     assert stated("y", run.stderr) == pytest.approx(0.75, abs=0.1)
     assert stated("t", run.stderr) == pytest.approx(ONSET, abs=0.01)
 
-    assert run.summary["status"] == "failed"
     assert run.summary["time"] < ONSET + 0.01
-    assert np.isfinite(list(run.history.values())).all()
-    assert run.history["min_density"].min() > 0
-    assert run.history["min_pressure"].min() > 0
+    assert_not_written_as_finished(run)
 
 
-def test_overflow_inside_the_box_stops_the_run(squall):
-    """The state is finite, but its energy flux is not."""
-    settings = {"initial.pressure": "abs(x - 0.3) < 0.01 ? 1e300 : 1", "time.max_steps": 50}
-    run = squall.run("sod", settings, status=None)
-    if run.status == 1:
-        assert stated("x", run.stderr) == pytest.approx(0.3, abs=0.03)
-    assert run.summary["status"] != "finished"
-    assert np.isfinite(list(run.history.values())).all()
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_pressure_lost_inside_the_box_stops_the_run(squall, ranks):
+    """At Mach 1e7 the heat is lost among the errors of the kinetic energy."""
+    run = squall.run(
+        "sod",
+        {"initial.velocity": ["1e7*exp(-((x - 0.8)/0.01)^2)"], "time.end": 1e-6},
+        ranks=ranks,
+        status=1,
+    )
+
+    assert stated("x", run.stderr) == pytest.approx(0.8, abs=0.05)
+    assert 0 <= stated("t", run.stderr) < 1e-6
+    assert_not_written_as_finished(run)

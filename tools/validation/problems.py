@@ -47,7 +47,7 @@ def refined(inside: str, levels: int = 1) -> Settings:
     }
 
 
-def sound_wave(wavenumbers: Sequence[float], amplitude: float = 1e-6, wind: float = 0) -> Settings:
+def sound_wave(wavenumbers: Sequence[float], amplitude: float = 1e-8, wind: float = 0) -> Settings:
     """A linear wave in a `wind` along x, with its error relative to the amplitude."""
     size = math.hypot(*wavenumbers)
     phase = " + ".join(f"{k}*{axis}" for k, axis in zip(wavenumbers, "xyz", strict=False))
@@ -64,12 +64,17 @@ def corner_blast(dimension: int, cells: int, levels: int, radius: float, end: fl
     """A blast with no symmetry, near enough to a corner of the unit box to meet its sides."""
     center = [1.3 * radius, 1 - 1.5 * radius, 1.7 * radius]
     squares = [f"({axis} - {at})^2" for axis, at in zip(axes(dimension), center, strict=False)]
+    # At rest on the sides, where a wall would otherwise raise a shock.
+    drift = [
+        f"{speed}*sin(pi*{axis})^2"
+        for axis, speed in zip(axes(dimension), (0.3, -0.2, 0.1), strict=False)
+    ]
     ripple = " + ".join(f"{i + 1}*{axis}" for i, axis in enumerate(axes(dimension)))
     return {
         **cube(dimension, cells),
         **gas(
             f"1 + 0.2*sin(2*pi*({ripple}))",
-            [0.3, -0.2, 0.1][:dimension],
+            drift,
             f"{' + '.join(squares)} < {radius}^2 ? 30 : {PRESSURE}",
         ),
         "refine.levels": levels,

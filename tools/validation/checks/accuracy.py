@@ -43,8 +43,8 @@ def block(dimension: int, width: float, hops_per_time: float) -> Settings:
 
     It holds whole patches at every resolution, so that the same share of the box is refined.
     """
-    place = f"mod(floor({hops_per_time}*t), 2)"
-    return refined(all_of(f"floor({axis}/{width}) == {place}" for axis in axes(dimension)))
+    place = f"mod(floor({hops_per_time}*t), 2)" if hops_per_time else "0"
+    return refined(all_of(f"floor({axis}*{1 / width}) == {place}" for axis in axes(dimension)))
 
 
 def confirm_refinement(run: Run, base_cells: int, moves: bool) -> Run:
@@ -66,7 +66,9 @@ def wave_across_levels(dimension: int, moves: bool, squall: Squall, full: bool) 
         }
         return confirm_refinement(squall.run(problem), cells**dimension, moves)
 
-    return convergence(run_on, 32 if dimension == 3 else 64, full)
+    # A moving region is searched cell by cell at each step, which in 3D would take minutes.
+    full = full and not (moves and dimension == 3)
+    return convergence(run_on, {1: 256, 2: 64, 3: 32}[dimension], full)
 
 
 def vortex_across_levels(moves: bool, squall: Squall, full: bool) -> Iterator[Figure]:

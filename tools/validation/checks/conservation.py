@@ -50,9 +50,11 @@ def conserves(
     dimension: int, levels: int, boundary: str, subcycle: bool, squall: Squall, full: bool
 ) -> Iterator[Figure]:
     settings = {"boundary.all": boundary, "solver.subcycle": subcycle, **EVERY_STEP, **NO_SNAPSHOTS}
-    history = squall.run({**blast(dimension, levels, full), **settings}).history
-    yield from drifts(history, boundary == "periodic")
-    yield mesh_changes(history)
+    run = squall.run({**blast(dimension, levels, full), **settings})
+    if not run.summary["cells_per_level"][levels]:
+        raise AssertionError("the finest level is empty")
+    yield from drifts(run.history, boundary == "periodic")
+    yield mesh_changes(run.history)
 
 
 def stays_uniform(dimension: int, boundary: str, squall: Squall, full: bool) -> Iterator[Figure]:

@@ -60,7 +60,7 @@ def mirror_images(state: Array, dimension: int) -> Iterator[Array]:
 
 def agree(dimension: int, pattern: str, squall: Squall, full: bool) -> Iterator[Figure]:
     counts = PATTERNS[pattern](dimension)
-    count = " + ".join(f"(cos(pi*{axis}) > 0)" for axis in axes(dimension))
+    count = " + ".join(f"(abs({axis}) < 0.5)" for axis in axes(dimension))
     common = {
         **mirrored_flow(dimension),
         **refined(" || ".join(f"{count} == {n}" for n in sorted(counts))),

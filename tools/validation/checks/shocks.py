@@ -16,8 +16,8 @@ ATHENA_SOD_ERROR = 2.14e-3
 # The shock lies at this multiple of (E t^2 / density)^(1 / (dimension + 2)), for gamma = 1.4.
 # Sedov, Similarity and Dimensional Methods in Mechanics (1959); Kamm and Timmes, LA-UR-07-2849.
 SEDOV_CONSTANTS = {2: 1.004022, 3: 1.032777}
-# Of the shipped blast on a uniform 512^3 mesh, where the peak density is 3.73.
-BLAST_KINETIC_ENERGY = 0.2675
+# The shipped blast's last kinetic energy and peak density on uniform meshes, by cells a side.
+UNIFORM_BLAST = {256: (0.26688, 3.246), 512: (0.2675, 3.73)}
 
 
 def sod_error(axis: str = "x") -> Settings:
@@ -63,12 +63,13 @@ def sod_along(dimension: int, axis: str, squall: Squall, full: bool) -> Iterator
 
 
 def blast(squall: Squall, full: bool) -> Iterator[Figure]:
-    """At full resolution either way; the small size is one octant between mirrors."""
-    octant = {**cube(3, 64, 0, 0.5), "boundary.all": "slip"}
+    """Against a uniform mesh. The small size is one octant, at half the resolution."""
+    finest = 512 if full else 256
+    octant = {**cube(3, 32, 0, 0.5), "boundary.all": "slip"}
     # Undisturbed gas has a pressure of 0.01, and gas behind the shock at least 17.
     in_shock = "0.011 < pressure && pressure < 8 && density > 0.999 && temperature < 4"
     # The centres of coarser cells are corners of finest ones.
-    is_coarse = "abs(sin(512*pi*x)) < 0.5"
+    is_coarse = f"abs({finest}*x - round({finest}*x)) < 0.25"
     settings = {
         **({} if full else octant),
         **EVERY_STEP,
@@ -77,9 +78,10 @@ def blast(squall: Squall, full: bool) -> Iterator[Figure]:
     }
     run = squall.run("blast", settings)
     energy = run.history["kinetic_energy"][-1] * (1 if full else 8)
-    yield near("kinetic energy", energy, BLAST_KINETIC_ENERGY, 0.005)
+    uniform_energy, uniform_peak = UNIFORM_BLAST[finest]
+    yield near("kinetic energy", energy, uniform_energy, 0.005)
     peak = np.max([block.values.max() for block in read_blocks(run.snapshots[-1], "density")])
-    yield Figure("peak density", peak, at_least=3.65)
+    yield Figure("peak density", peak, at_least=uniform_peak * 3.65 / 3.73)
     share = run.history["coarse_shock"][1:] / run.history["shock"][1:]
     yield exactly("largest share of the shock off the finest level", share.max(), 0)
 
@@ -99,13 +101,23 @@ def sedov(dimension: int, squall: Squall, full: bool) -> Iterator[Figure]:
         {"name": name, "from": [0] * dimension, "to": end, "points": 4000}
         for name, end in ends.items()
     ]
-    settings = {"refine.levels": 4 if full else 2, "output.line": lines, **NO_SNAPSHOTS}
+    # The shipped 3D deposit is wide, to keep that run short; the solution is for a point.
+    narrow = {"energy": 1 / 8, "center": [0, 0, 0], "radius": 0.02}
+    finer: Settings = (
+        {"refine.levels": 4, "initial.deposit": [narrow]}
+        if dimension == 3
+        else {"refine.levels": 3}
+    )
+    settings = {**(finer if full else {}), "output.line": lines, **NO_SNAPSHOTS}
     run = squall.run(f"sedov-{dimension}d", settings)
     exact = SEDOV_CONSTANTS[dimension] * run.summary["time"] ** (2 / (dimension + 2))
-    for name in ends:
-        yield near(
-            f"radius over exact, on the {name}", shock_radius(run.line(name)) / exact, 1, 0.01
-        )
+    tolerances = {"axis": 0.01, "diagonal": 0.01}
+    if dimension == 3 and not full:
+        # Along an axis the shock leads by a cell or two, and here its radius is only 65 cells.
+        tolerances["axis"] = 2 / 65
+    for name, tolerance in tolerances.items():
+        ratio = shock_radius(run.line(name)) / exact
+        yield near(f"radius over exact, on the {name}", ratio, 1, tolerance)
 
 
 def deposit(dimension: int, squall: Squall, full: bool) -> Iterator[Figure]:
