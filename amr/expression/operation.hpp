@@ -49,6 +49,12 @@ SQUALL_SHARED double hash_pair(double a, double b) {
   return static_cast<double>(scramble(first ^ bits_of(b + 0.0)) >> 11);
 }
 
+/// Has the sign of `b`, which `a - b * floor(a / b)` loses where the quotient rounds up.
+SQUALL_SHARED double floored_remainder(double a, double b) {
+  const double rest = std::fmod(a, b);
+  return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
 /// Calls `use` with the function of three numbers that `operation` stands for. The choice is made
 /// outside the caller's loop over points, which can then be vectorised.
 template <class Use>
@@ -90,7 +96,7 @@ SQUALL_SHARED void with_function(Operation operation, Use use) {
     SQUALL_OPERATION(multiply, a * b);
     SQUALL_OPERATION(divide, a / b);
     SQUALL_OPERATION(power, std::pow(a, b));
-    SQUALL_OPERATION(mod, std::fma(-b, std::floor(a / b), a));
+    SQUALL_OPERATION(mod, floored_remainder(a, b));
     SQUALL_OPERATION(atan2, std::atan2(a, b));
     // Unlike fmin and fmax, these pass a NaN on, so that it is reported.
     SQUALL_OPERATION(min, a < b || std::isnan(a) ? a : b);

@@ -102,8 +102,16 @@ class Emitter {
   void release(std::uint8_t index) {
     Register& held = registers_[index];
     held.last_use = code.size();
-    const bool spent = --graph_.values[held.value].uses <= 0;
-    if (--held.holders == 0 && spent) held = {};
+    --held.holders;
+    if (--graph_.values[held.value].uses == 0) held = {};
+  }
+
+  /// Counts the uses that computing a value again adds. Without them a shared part would be dropped
+  /// after each use, and a chain of such parts would double the code with every link.
+  void plan_again(int number) {
+    for (const int operand : graph_.values[number].operands) {
+      if (graph_.values[operand].uses++ == 0) plan_again(operand);
+    }
   }
 
   std::uint8_t emit(int number) {
@@ -120,6 +128,7 @@ class Emitter {
     if (target->holders > 0 || code.size() > max_instructions) {
       throw InputError("an expression is too large to evaluate; simplify it");
     }
+    if (target->value >= 0) plan_again(target->value);
     instruction.target = static_cast<std::uint8_t>(target - registers_.begin());
     code.push_back(instruction);
     *target = {number, 0, code.size()};

@@ -26,14 +26,16 @@ EvaluateJob Probe::compile(const std::vector<Expression>& quantities) {
 
 template <class T, class Use>
 void Probe::in_batches(const std::vector<Expression>& quantities, int first, int count, Use use) {
-  if (quantities.empty() || count == 0) return;
+  if (quantities.empty()) return;
+  // A rank with no leaves compiles too, since an error in that must be every rank's.
+  EvaluateJob job = compile(quantities);
+  if (count == 0) return;
   // A batch should stay in the cache until it is used.
   const std::size_t budget = std::size_t{grid_.device().is_gpu() ? 32U : omp_get_max_threads()}
                              << 20;
   const std::size_t leaf_bytes = quantities.size() * box().patch_cells() * sizeof(T);
   const int batch = std::clamp(static_cast<int>(budget / leaf_bytes), 1, count);
   scratch_.reserve(batch * leaf_bytes);
-  EvaluateJob job = compile(quantities);
   job.results = scratch_.data();
   job.as_double = std::is_same_v<T, double>;
   for (int done = 0; done < count; done += batch) {

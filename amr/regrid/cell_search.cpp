@@ -1,9 +1,9 @@
 #include "amr/regrid/cell_search.hpp"
 
 #include <algorithm>
-#include <vector>
+#include <deque>
 
-#include "amr/expression/range.hpp"
+#include "amr/expression/interval.hpp"
 
 namespace squall {
 namespace {
@@ -18,7 +18,7 @@ Point center_of(const CellSearch& search, const Index& cell) {
   return search.box.center({search.finest_level, {}}, cell);
 }
 
-std::array<Range, 3> centers_of(const CellSearch& search, const Cells& cells) {
+std::array<Interval, 3> centers_of(const CellSearch& search, const Cells& cells) {
   const Point lower = center_of(search, cells.first);
   const Point upper = center_of(search, cells.last);
   return {{{lower[0], upper[0]}, {lower[1], upper[1]}, {lower[2], upper[2]}}};
@@ -37,17 +37,19 @@ Cells grown(const CellSearch& search, Cells cells) {
 /// `may_hold(cells)` prunes, `holds(cell)` decides.
 template <class MayHold, class Holds>
 bool any_cell(const CellSearch& search, const Location& patch, MayHold may_hold, Holds holds) {
-  // Bounds that never tighten, as of `x - x > 0`, must not cost a visit to every cell.
+  // Bounds that never tighten, as of `x - x > 0`, must not cost a visit to every cell. Half the
+  // effort goes depth first, which finds thin features; the rest is spread over the whole patch.
   constexpr int most_boxes = 20000;
   const int width = patch_edge << (search.finest_level - patch.level);
-  std::vector<Cells> pending(1);
+  std::deque<Cells> pending(1);
   for (int axis = 0; axis < search.box.dimension; ++axis) {
     pending[0].first[axis] = patch.index[axis] * width;
     pending[0].last[axis] = pending[0].first[axis] + width - 1;
   }
   for (int visited = 0; visited < most_boxes && !pending.empty(); ++visited) {
-    const Cells cells = pending.back();
-    pending.pop_back();
+    const bool dives = visited < most_boxes / 2;
+    const Cells cells = dives ? pending.back() : pending.front();
+    dives ? pending.pop_back() : pending.pop_front();
     if (!may_hold(cells)) continue;
     Index middle{};
     int longest = 0;
@@ -70,8 +72,7 @@ bool CellSearch::holds_somewhere(const Program& condition, const Location& patch
   return any_cell(
       *this, patch,
       [&](const Cells& cells) {
-        const Range range = range_of(condition, centers_of(*this, cells), time);
-        return range.lower != 0 || range.upper != 0;
+        return bounds_of(condition, centers_of(*this, cells), time).may_be_true();
       },
       [&](const Index& cell) { return condition.value_at(center_of(*this, cell), time) != 0; });
 }
@@ -84,7 +85,7 @@ bool CellSearch::jumps_somewhere(const Program& field, double threshold,
   return any_cell(
       *this, patch,
       [&](const Cells& cells) {
-        const Range range = range_of(field, centers_of(*this, grown(*this, cells)), time);
+        const Interval range = bounds_of(field, centers_of(*this, grown(*this, cells)), time);
         return range.upper - range.lower > 2 * threshold * range.lower;
       },
       [&](const Index& cell) {

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "amr/regrid/cell_search.hpp"
+#include "amr/subcycling.hpp"
 
 namespace squall {
 namespace {
@@ -72,10 +73,13 @@ int LevelChoice::apply_rules(const Box& box, const Location& leaf, int wanted, d
                              double horizon) const {
   const int highest = std::min(leaf.level + 1, levels_);
   const CellSearch now{box, levels_, time};
-  const CellSearch later{box, levels_, time + horizon};
   const auto meets = [&](const Region& region, const Location& patch) {
-    return now.holds_somewhere(region.inside, patch) ||
-           (region.moves && later.holds_somewhere(region.inside, patch));
+    // A region may move by more than its width, or come and go, before the next regrid.
+    for (int tick = 0; tick <= (region.moves ? Schedule::longest_step : 0); ++tick) {
+      const CellSearch then{box, levels_, time + horizon * tick / Schedule::longest_step};
+      if (then.holds_somewhere(region.inside, patch)) return true;
+    }
+    return false;
   };
   for (const Feature& feature : features_) {
     if (wanted < highest && now.jumps_somewhere(feature.field, feature.threshold, leaf))
