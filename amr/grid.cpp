@@ -58,6 +58,7 @@ std::int64_t Grid::cells() const {
 void Grid::make_room(int slots, const Layout& next) {
   const auto patch_bytes = static_cast<double>(box_.patch_cells() * storage_.cell_bytes());
   const double others =
+      storage_.work_bytes +
       1.25 * static_cast<double>(next.side_cells * storage_.cell_bytes() + list_bytes(next));
   const auto capacity = static_cast<double>(device_.capacity_bytes());
   const double most_slots = std::min((capacity - others) / (storage_.pools() * patch_bytes),

@@ -18,6 +18,7 @@ struct Storage {
   int variables;
   int halo_depth;  ///< 2 or 4
   bool adaptive;
+  double work_bytes = 0;  ///< the most that the solver's kernels need besides, on each rank
 
   /// Subcycling alternates between two pools while a third keeps the state to go back to.
   [[nodiscard]] int pools() const { return adaptive ? 3 : 2; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,11 +13,15 @@
 
 namespace squall {
 
-/// Formulas of position and time. Velocities along unused axes are 0.
+/// Components along unused axes are 0.
+using VectorExpression = std::array<Expression, 3>;
+
+/// Formulas of position and time.
 struct FlowState {
   Expression density;
-  std::array<Expression, 3> velocity;
+  VectorExpression velocity;
   Expression pressure;
+  std::vector<Expression> scalars{};  ///< mass fractions, one for each of `FlowCase::scalar_names`
 };
 
 /// Heat shared out evenly over the finest-level cells whose centres lie within `radius`, or over
@@ -27,18 +32,63 @@ struct Deposit {
   double radius = 0;
 };
 
-enum class BoundaryType { periodic, outflow, slip, inflow };
+enum class BoundaryType { periodic, outflow, slip, wall, inflow, farfield, pressure, total };
 
+SQUALL_SHARED bool is_solid(BoundaryType type) {
+  return type == BoundaryType::slip || type == BoundaryType::wall;
+}
+
+/// Its formulas are of position and time, on the side itself.
 struct Boundary {
   BoundaryType type = BoundaryType::periodic;
-  FlowState state{};  ///< of an inflow, on the side itself
-  std::string key{};  ///< where it was set, such as "boundary.all"
+  /// Complete for `inflow`, `farfield` and `pressure`. A `wall` uses only the velocity, its own; a
+  /// `total` inlet only the scalars.
+  FlowState state{};
+  std::string key{};  ///< where it was set, such as "boundary.all" or "boundary.y_lower[1]"
+  Expression where = 1;
+  std::optional<Expression> temperature{};  ///< of a `wall`, which is otherwise adiabatic
+  Expression total_pressure{};
+  Expression total_temperature{};
+  VectorExpression direction{};  ///< of the flow through a `total` inlet; of any length
 };
+
+/// The first whose `where` holds applies, or else the last. `periodic` comes alone.
+using Side = std::vector<Boundary>;
+
+/// Viscosity is `Fluid::viscosity` at `temperature`, and varies as T^1.5 / (T + `constant`).
+struct Sutherland {
+  double temperature;
+  double constant;
+};
+
+struct Fluid {
+  double gamma = 1.4;
+  double viscosity = 0;  ///< dynamic
+  double prandtl = 0.72;
+  std::optional<Sutherland> sutherland{};
+  VectorExpression gravity{};  ///< may hold the symbols of `Solver::symbols`
+};
+
+/// Per volume and time. Each adds to its own conserved variable and to no other, except that added
+/// mass has the mass fractions of the gas it joins. May hold the symbols of `Solver::symbols`.
+struct Source {
+  Expression mass{};
+  VectorExpression momentum{};
+  Expression energy{};
+};
+
+enum class Reconstruction { plm, ppm };
+enum class Limiter { mc, van_leer, minmod };
+enum class RiemannSolver { hllc, hlle, roe, exact };
 
 struct Scheme {
   std::string method = "muscl-hancock";
+  Reconstruction reconstruction = Reconstruction::plm;
+  Limiter limiter = Limiter::mc;  ///< of `plm`
+  RiemannSolver riemann = RiemannSolver::hllc;
   Precision precision = Precision::double_precision;
-  /// Bounds dt times the sum over the axes of (|velocity| + sound speed) / spacing.
+  /// Bounds dt (|velocity| + sound speed) / spacing: its largest over the axes for `ctu`, its sum
+  /// for the others. At most `Method::cfl_limit`.
   double cfl = 0.9;
   bool subcycle = true;
 };
@@ -46,11 +96,13 @@ struct Scheme {
 struct FlowCase {
   Box box;
   RefineRules refine;
-  double gamma = 1.4;
+  Fluid fluid;
+  Source source;
   Scheme scheme;
+  std::vector<std::string> scalar_names;
   FlowState initial;
   std::vector<Deposit> deposits;
-  std::array<Boundary, 6> boundaries;  ///< x_lower, x_upper, y_lower, ...
+  std::array<Side, 6> sides;  ///< x_lower, x_upper, y_lower, ...
 };
 
 }  // namespace squall

@@ -8,9 +8,7 @@
 namespace squall {
 
 const std::vector<Method>& methods() {
-  static const std::vector<Method> table{
-      {"muscl-hancock", godunov_bytes, create_godunov},
-  };
+  static const std::vector<Method> table{muscl_hancock_method(), van_leer_method(), ctu_method()};
   return table;
 }
 

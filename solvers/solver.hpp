@@ -40,7 +40,7 @@ class Solver {
 
   [[nodiscard]] virtual std::vector<Field> fields() const = 0;
   /// Meanings for the names that a user's expression may use: "density", "velocity_x" to
-  /// "velocity_z" (0 along unused axes), "pressure" and "temperature".
+  /// "velocity_z" (0 along unused axes), "pressure", "temperature" and the scalars.
   [[nodiscard]] virtual Symbols symbols() const = 0;
 
   /// Takes one step of the coarsest level and returns false; or, where that would reach `stop`,
@@ -58,6 +58,8 @@ class Solver {
 
 struct Method {
   std::string_view name;
+  /// The largest stable CFL number.
+  double (*cfl_limit)(int dimension);
   /// Device memory, over all ranks, for a mesh of that many cells.
   double (*bytes_needed)(const FlowCase& flow, double cells);
   /// Builds the initial mesh and state. Collective. Throws `SettingError` if the state is not

@@ -38,6 +38,9 @@ struct KernelShape {
 namespace squall {
 
 template <class V>
+inline constexpr int lanes_in = sizeof(V) / sizeof(Scalar<V>);
+
+template <class V>
 SQUALL_INLINE V lesser(V a, V b) {
   return a < b ? a : b;
 }

@@ -41,6 +41,8 @@ struct Group {
     }
   }
   static SQUALL_INLINE void sync() {}
+  /// Syncs, and tells whether any member says yes.
+  static SQUALL_INLINE bool vote(bool mine) { return mine; }
 };
 
 template <class T, class Combine>
@@ -52,6 +54,10 @@ SQUALL_INLINE bool leads_warp() { return true; }
 template <class T>
 SQUALL_INLINE void atomic_add(T* total, T value) {
   __atomic_fetch_add(total, value, __ATOMIC_RELAXED);
+}
+// NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes through it.
+SQUALL_INLINE void atomic_raise_flag(std::uint8_t* flag) {
+  __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
 }
 template <class T>
 SQUALL_INLINE void atomic_or(T* bits, T value) {

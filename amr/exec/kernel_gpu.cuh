@@ -42,6 +42,12 @@ struct Group {
       __syncwarp();
     }
   }
+  static SQUALL_INLINE bool vote(bool mine) {
+    static_assert(Threads >= warp_size);
+    if constexpr (Threads > warp_size) return __syncthreads_or(mine) != 0;
+    __syncwarp();
+    return __any_sync(~0U, mine) != 0;
+  }
 };
 
 template <class T, class Combine>
@@ -60,6 +66,7 @@ template <class T>
 SQUALL_INLINE void atomic_add(T* total, T value) {
   atomicAdd(reinterpret_cast<AtomicWord<T>*>(total), static_cast<AtomicWord<T>>(value));
 }
+SQUALL_INLINE void atomic_raise_flag(std::uint8_t* flag) { *flag = 1; }
 template <class T>
 SQUALL_INLINE void atomic_or(T* bits, T value) {
   atomicOr(reinterpret_cast<AtomicWord<T>*>(bits), static_cast<AtomicWord<T>>(value));

@@ -46,6 +46,15 @@ SQUALL_INLINE auto lane(V values, [[maybe_unused]] int index) {
 template <class V>
 using Scalar = decltype(lane(V{}, 0));
 
+template <class V>
+SQUALL_INLINE void set_lane(V& values, [[maybe_unused]] int index, Scalar<V> value) {
+  if constexpr (is_vector<V>) {
+    values[index] = value;
+  } else {
+    values = value;
+  }
+}
+
 template <class T>
 SQUALL_INLINE Lanes<T> load(const T* from) {
   Lanes<T> values;
@@ -105,6 +114,11 @@ SQUALL_INLINE V with_sign(V size, V sign) {
 template <class V>
 SQUALL_INLINE auto opposite_signs(V a, V b) {
   return (as_integers(a) ^ as_integers(b)) < 0;
+}
+
+template <class V>
+SQUALL_INLINE auto either_negative(V a, V b) {
+  return (as_integers(a) | as_integers(b)) < 0;
 }
 
 template <class V>

@@ -11,10 +11,17 @@ template <class V>
 using Scalar = V;
 template <class T>
 inline constexpr int lane_count = 1;
+template <class V>
+inline constexpr bool is_vector = false;
 
 template <class V>
 SQUALL_INLINE V lane(V value, int /*index*/) {
   return value;
+}
+
+template <class V>
+SQUALL_INLINE void set_lane(V& values, int /*index*/, V value) {
+  values = value;
 }
 
 template <class T>
@@ -49,11 +56,18 @@ SQUALL_INLINE T with_sign(T size, T sign) {
   return copysign(size, sign);
 }
 
-SQUALL_INLINE bool opposite_signs(double a, double b) {
-  return (__double2hiint(a) ^ __double2hiint(b)) < 0;
+// Integer instructions spare the double-precision units, which are the bottleneck.
+SQUALL_INLINE int sign_word(double value) { return __double2hiint(value); }
+SQUALL_INLINE int sign_word(float value) { return __float_as_int(value); }
+
+template <class T>
+SQUALL_INLINE bool opposite_signs(T a, T b) {
+  return (sign_word(a) ^ sign_word(b)) < 0;
 }
-SQUALL_INLINE bool opposite_signs(float a, float b) {
-  return (__float_as_int(a) ^ __float_as_int(b)) < 0;
+
+template <class T>
+SQUALL_INLINE bool either_negative(T a, T b) {
+  return (sign_word(a) | sign_word(b)) < 0;
 }
 
 template <class T>

@@ -113,7 +113,11 @@ Expression Expression::substitute(const Symbols& symbols) const {
     if (const auto found = done.find(part.identity()); found != done.end()) return found->second;
     std::vector<Expression> operands;
     for (const Expression& operand : part.operands()) operands.push_back(self(self, operand));
-    return done[part.identity()] = apply(part.operation(), std::move(operands));
+    const bool is_unchanged = std::equal(
+        operands.begin(), operands.end(), part.operands().begin(),
+        [](const Expression& a, const Expression& b) { return a.identity() == b.identity(); });
+    return done[part.identity()] =
+               is_unchanged ? part : apply(part.operation(), std::move(operands));
   };
   return visit(visit, *this);
 }

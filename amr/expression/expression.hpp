@@ -46,6 +46,7 @@ class Expression {
   [[nodiscard]] const void* identity() const { return node_.get(); }
 
   [[nodiscard]] bool uses_time() const;
+  /// Parts that hold none of the symbols keep their identity.
   [[nodiscard]] Expression substitute(const Symbols& symbols) const;
 
   /// The value at one point, of a formula of position and time alone. For many points, compile a

@@ -41,6 +41,12 @@ struct Slab {
   [[nodiscard]] SQUALL_INLINE CellRef<T> at(const Index& cell) const {
     return at(cell[0], cell[1], cell[2]);
   }
+  [[nodiscard]] SQUALL_INLINE Slab from_variable(int first) const {
+    return {origin + first * variable_stride, y_stride, z_stride, variable_stride};
+  }
+  [[nodiscard]] SQUALL_INLINE Slab<const T> read_only() const {
+    return {origin, y_stride, z_stride, variable_stride};
+  }
 };
 
 /// The block at `address` that holds the cells of `box`.
@@ -51,6 +57,11 @@ SQUALL_INLINE Slab<T> block_slab(T* store, std::ptrdiff_t address, int variables
   const int plane = row * box.extent[1];
   const int shift = box.lower[0] + box.lower[1] * row + box.lower[2] * plane;
   return {store + (address * variables - shift), row, plane, box.size()};
+}
+
+SQUALL_INLINE Index shifted(const Index& cell, int axis, int cells) {
+  return {cell[0] + (axis == 0 ? cells : 0), cell[1] + (axis == 1 ? cells : 0),
+          cell[2] + (axis == 2 ? cells : 0)};
 }
 
 /// Which side of the patch a coordinate lies on: -1, 0 or 1.
@@ -78,6 +89,13 @@ struct PatchAccess {
     return in_pool(static_cast<T*>(level().next), patch.slot(), {});
   }
 
+  /// Whether the domain ends, at a side that is not periodic, in `direction` (-1, 0 or 1).
+  [[nodiscard]] SQUALL_INLINE bool ends(int axis, int direction) const {
+    const int beside = patch.location.index[axis] + direction;
+    return !mesh.box.periodic[axis] &&
+           (beside < 0 || beside >= mesh.box.patches(axis, patch.location.level));
+  }
+
   /// The block of a region that is not read in place.
   [[nodiscard]] SQUALL_INLINE Slab<T> halo(int region) const {
     return block_slab(side_store(), ~patch.regions[region], mesh.variables,
@@ -88,8 +106,7 @@ struct PatchAccess {
     if (const int slot = patch.regions[region]; slot >= 0) {
       return in_pool(static_cast<const T*>(level().now), slot, direction_of(region));
     }
-    const Slab<T> block = halo(region);
-    return {block.origin, block.y_stride, block.z_stride, block.variable_stride};
+    return halo(region).read_only();
   }
 
   /// Any cell within the halo's depth, at the start of the step.

@@ -31,10 +31,12 @@ SQUALL_INLINE void reflux(const PatchAccess<T>& patch, double time_scale) {
   each_corrected_cell<Threads>(patch, [&](int face, int along) SQUALL_LAMBDA {
     const double ratio = time_scale * patch.level().dt / patch.mesh.box.spacing(face / 2, level);
     const auto factor = static_cast<T>((face & 1) != 0 ? ratio : -ratio);
-    const auto excess = patch.flux(face, 0, along).template get<Count>() -
-                        patch.flux(face, 1, along).template get<Count>();
+    const CellRef<T> own = patch.flux(face, 0, along);
+    const CellRef<T> finer = patch.flux(face, 1, along);
     const CellRef<T> cell = patch.next().at(cell_on_face(face, along));
-    cell.set(cell.template get<Count>() + factor * excess);
+    cell.set(cell.template get<Count>() +
+             factor * (own.template get<Count>() - finer.template get<Count>()));
+    for (int v = Count; v < patch.mesh.variables; ++v) cell[v] += factor * (own[v] - finer[v]);
   });
 }
 

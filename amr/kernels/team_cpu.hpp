@@ -7,36 +7,41 @@
 namespace squall {
 inline namespace on_cpu {
 
-template <class T, int Dim, int Count, int Rim>
-struct Team : TeamLayout<T, Dim, Count, Rim> {
-  using Layout = TeamLayout<T, Dim, Count, Rim>;
+template <class T, int Dim, int Rim, int Reach = 0, bool Corners = false>
+struct Team : TeamLayout<T, Dim, Rim, Reach, Corners> {
+  using Layout = TeamLayout<T, Dim, Rim, Reach, Corners>;
   using Layout::column;
-  using typename Layout::Plane;
-  using typename Layout::Slabs;
   static constexpr int width = lane_count<T>;
 
-  using Private = Plane;
+  template <int Count>
+  using Private = typename Layout::template Plane<Count>;
 
   SQUALL_INLINE void sync() const {}
 
   /// Calls `f(column)` over `rect`, and perhaps over other columns, whose results mean nothing.
   template <class F>
   SQUALL_INLINE void each(const Rect& rect, F f) const {
-    if (rect.x1 - rect.x0 == patch_edge) {
-      for (int y = rect.y0; y < rect.y1; ++y) {
-        SQUALL_ROLLED for (int x = rect.x0; x < rect.x1; x += width) f(column(x, y));
+    const bool whole_vectors = rect.x1 - rect.x0 == patch_edge;
+    const int end = column(rect.x1, rect.y1 - 1);
+    int left_in_row = patch_edge;
+    SQUALL_ROLLED for (int c = column(rect.x0, rect.y0); c < end; c += width) {
+      f(c);
+      if (whole_vectors && (left_in_row -= width) == 0) {
+        left_in_row = patch_edge;
+        c += 2 * Rim;
       }
-    } else {
-      for (int c = column(rect.x0, rect.y0); c < column(rect.x1, rect.y1 - 1); c += width) f(c);
     }
   }
 
-  /// Calls `f(column, offset in the patch's own plane)` over exactly the patch.
+  /// Calls `f(column, offset in the patch's own plane)` over the core. If that is the patch, it
+  /// goes no further; if not, the offset means nothing.
   template <class F>
   SQUALL_INLINE void each_cell(F f) const {
-    for (int offset = 0; offset < patch_edge * Layout::rows; offset += width) {
-      f(column(offset % patch_edge, offset / patch_edge), offset);
-    }
+    int offset = 0;
+    each(Layout::grown(0), [&](int c) SQUALL_LAMBDA {
+      f(c, offset);
+      offset += width;
+    });
   }
 
   /// Calls `f(x, y)` for each single column of `rect`, on the thread that `each` gives it to.
@@ -47,25 +52,60 @@ struct Team : TeamLayout<T, Dim, Count, Rim> {
     }
   }
 
-  /// Starts to copy plane `z` with its halo.
-  SQUALL_INLINE void fetch(const Slabs& slabs, int z, Plane& plane) const {
-    for (int y = -Layout::y_rim; y < Layout::rows + Layout::y_rim; ++y) {
+  /// Which lanes of `c` lie at `coordinate` along an axis of the plane.
+  [[nodiscard]] SQUALL_INLINE auto is_at(int c, int axis, int coordinate) const {
+    return load(&coordinates[axis][c]) == static_cast<T>(coordinate);
+  }
+
+  /// Starts to copy plane `z` with its halo: the source's first variables, but `last` as the last.
+  template <class Source, class Plane>
+  SQUALL_INLINE void fetch(const Source& source, int z, Plane& plane,
+                           int last = Plane::count - 1) const {
+    copy_plane(source, z, plane, last);
+  }
+
+  /// Waits for what has been fetched.
+  SQUALL_INLINE void receive() const {}
+
+  /// Waits likewise, and replaces each state `s` of `plane` by `f(s)`.
+  template <class Plane, class F>
+  SQUALL_INLINE void convert(Plane& plane, F f) const {
+    SQUALL_ROLLED for (int c = 0; c < Layout::plane_size; c += width) plane.set(c, f(plane.get(c)));
+  }
+
+ private:
+  static constexpr auto coordinates = [] {
+    std::array<std::array<T, Layout::plane_size + width>, 2> table{};
+    for (int c = 0; c < Layout::plane_size + width; ++c) {
+      const int row = c / Layout::pitch;
+      table[0][c] = static_cast<T>(c % Layout::pitch - Rim);
+      table[1][c] = static_cast<T>(row - Layout::y_rim);
+    }
+    return table;
+  }();
+
+  template <class Source, class Plane>
+  static SQUALL_RARE void copy_plane(const Source& source, int z, Plane& plane, int last) {
+    // The three parts of a row keep their strides through a band of rows.
+    const auto copy_band = [&](int y0, int y1) SQUALL_LAMBDA {
       const auto copy = [&](int x, int cells) SQUALL_LAMBDA {
-        const auto row = slabs[region_of({side_of(x), side_of(y), side_of(z)})].at(x, y, z);
-        SQUALL_UNROLL for (int v = 0; v < Count; ++v) {
-          std::memcpy(&plane.values[v][column(x, y)], &row[v], cells * sizeof(T));
+        const CellRef<const T> first = Layout::cell_in(source, x, y0, z);
+        const std::ptrdiff_t y_stride =
+            y1 - y0 > 1 ? Layout::cell_in(source, x, y0 + 1, z).first - first.first : 0;
+        SQUALL_ROLLED for (int v = 0; v < Plane::count; ++v) {
+          const T* from = &first[v + 1 < Plane::count ? v : last];
+          SQUALL_UNROLL for (int y = y0; y < y1; ++y, from += y_stride) {
+            std::memcpy(&plane.values[v][column(x, y)], from, cells * sizeof(T));
+          }
         }
       };
       copy(-Rim, Rim);
       copy(0, patch_edge);
       copy(patch_edge, Rim);
-    }
-  }
-
-  /// Waits for the fetch of `plane`, and replaces each state `s` in it by `f(s)`.
-  template <class F>
-  SQUALL_INLINE void convert(Plane& plane, F f) const {
-    for (int c = 0; c < Layout::plane_size; c += width) plane.set(c, f(plane.get(c)));
+    };
+    if constexpr (Dim > 1) copy_band(-Rim, 0);
+    copy_band(0, Layout::rows);
+    if constexpr (Dim > 1) copy_band(patch_edge, patch_edge + Rim);
   }
 };
 

@@ -8,36 +8,42 @@
 namespace squall {
 inline namespace on_gpu {
 
-template <class T, int Dim, int Count, int Rim>
-struct Team : TeamLayout<T, Dim, Count, Rim> {
-  using Layout = TeamLayout<T, Dim, Count, Rim>;
+template <class T, int Dim, int Rim, int Reach = 0, bool Corners = false>
+struct Team : TeamLayout<T, Dim, Rim, Reach, Corners> {
+  using Layout = TeamLayout<T, Dim, Rim, Reach, Corners>;
   using Layout::column;
-  using typename Layout::Plane;
-  using typename Layout::Slabs;
-  using typename Layout::State;
   using Threads = Group<Layout::threads>;
-  static constexpr int interior = patch_edge * Layout::rows;
+  static constexpr int edge = Layout::core_edge;
+  static constexpr int core_rows = Dim > 1 ? edge : 1;
 
+  template <int Count>
   struct Private {
-    State state;
+    Vec<T, Count> state;
 
-    SQUALL_INLINE State get(int /*column*/) const { return state; }
-    SQUALL_INLINE void set(int /*column*/, const State& value) { state = value; }
+    SQUALL_INLINE Vec<T, Count> get(int /*column*/) const { return state; }
+    SQUALL_INLINE void set(int /*column*/, const Vec<T, Count>& value) { state = value; }
   };
 
-  // The patch's own columns fill whole warps. The upper sides, which solve Riemann problems, share
-  // one more warp, and the lower sides another.
+  // The core's columns come first, so that they fill whole warps. Then come the upper sides, which
+  // also solve Riemann problems, the lower sides, and the corners.
   SQUALL_INLINE Team() {
+    constexpr int low = -Reach - 1;
+    constexpr int high = patch_edge + Reach;
     const int member = Threads::member();
-    const int along = member % patch_edge;
-    const int side = member / patch_edge - Layout::rows;
+    const int along = member % edge - Reach;
+    const int side = member / edge - core_rows;
     if constexpr (Dim == 1) {
-      x_ = member == patch_edge + 1 ? -1 : member;
-      y_ = member > patch_edge + 1 ? 1 : 0;
+      x_ = member == edge + 1 ? low : member - Reach;
+      y_ = 0;
     } else {
-      x_ = side == 0 ? patch_edge : (side == 2 ? -1 : along);
-      y_ = side < 0 ? member / patch_edge : (side == 1 ? patch_edge : (side == 3 ? -1 : along));
+      x_ = side == 0 ? high : (side == 2 ? low : along);
+      y_ = side < 0 ? member / edge - Reach : (side == 1 ? high : (side == 3 ? low : along));
+      if (Corners && side == 4) {
+        x_ = member % 2 == 0 ? low : high;
+        y_ = member % 4 < 2 ? low : high;
+      }
     }
+    if (Layout::columns < Layout::threads && member >= Layout::columns) x_ = high + 1;
   }
 
   SQUALL_INLINE void sync() const { Threads::sync(); }
@@ -49,7 +55,7 @@ struct Team : TeamLayout<T, Dim, Count, Rim> {
 
   template <class F>
   SQUALL_INLINE void each_cell(F f) const {
-    if (Threads::member() < interior) f(column(x_, y_), Threads::member());
+    if (Threads::member() < edge * core_rows) f(column(x_, y_), Threads::member());
   }
 
   template <class F>
@@ -57,21 +63,29 @@ struct Team : TeamLayout<T, Dim, Count, Rim> {
     if (x_ >= rect.x0 && x_ < rect.x1 && y_ >= rect.y0 && y_ < rect.y1) f(x_, y_);
   }
 
-  SQUALL_INLINE void fetch(const Slabs& slabs, int z, Plane& plane) const {
+  SQUALL_INLINE bool is_at(int /*column*/, int axis, int coordinate) const {
+    return (axis == 0 ? x_ : y_) == coordinate;
+  }
+
+  template <class Source, class Plane>
+  SQUALL_INLINE void fetch(const Source& source, int z, Plane& plane,
+                           int last = Plane::count - 1) const {
     each_loaded([&](int c) {
-      const int x = c % Layout::pitch - Rim;
-      const int y = c / Layout::pitch - Layout::y_rim;
-      const auto cell = slabs[region_of({side_of(x), side_of(y), side_of(z)})].at(x, y, z);
-      SQUALL_UNROLL for (int v = 0; v < Count; ++v) {
-        __pipeline_memcpy_async(&plane.values[v][c], &cell[v], sizeof(T));
+      const auto cell =
+          Layout::cell_in(source, c % Layout::pitch - Rim, c / Layout::pitch - Layout::y_rim, z);
+      SQUALL_UNROLL for (int v = 0; v < Plane::count; ++v) {
+        __pipeline_memcpy_async(&plane.values[v][c], &cell[v + 1 < Plane::count ? v : last],
+                                sizeof(T));
       }
     });
     __pipeline_commit();
   }
 
-  template <class F>
+  SQUALL_INLINE void receive() const { __pipeline_wait_prior(0); }
+
+  template <class Plane, class F>
   SQUALL_INLINE void convert(Plane& plane, F f) const {
-    __pipeline_wait_prior(0);
+    receive();
     each_loaded([&](int c) { plane.set(c, f(plane.get(c))); });
   }
 

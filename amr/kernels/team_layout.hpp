@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <type_traits>
 
 #include "amr/exec/kernel.hpp"
 #include "amr/exec/vec.hpp"
@@ -14,43 +15,60 @@ struct Rect {
   int x0, x1, y0, y1;
 };
 
-/// Planes of `Count` variables with a halo `Rim` cells deep.
-template <class T, int Dim, int Count, int Rim>
+/// Planes have a halo `Rim` cells deep. The team's core is the patch and `Reach` layers of the
+/// halo. It also works on the next layer along the core's sides and, if asked, at its `Corners`.
+template <class T, int Dim, int Rim, int Reach, bool Corners>
 struct TeamLayout {
+  using Real = T;
   using V = Lanes<T>;
-  using State = Vec<V, Count>;
   using Slabs = std::array<Slab<const T>, region_count>;
 
+  static constexpr int dimension = Dim;
+  static constexpr int rim = Rim;
+  static constexpr int reach = Reach;
   static constexpr int pitch = patch_edge + 2 * Rim;
   static constexpr int rows = Dim > 1 ? patch_edge : 1;
   static constexpr int y_rim = Dim > 1 ? Rim : 0;
   static constexpr int plane_size = pitch * (rows + 2 * y_rim);
-  /// One for each column of the patch and of the first halo layer along its sides.
-  static constexpr int threads = Dim > 1 ? patch_edge*(patch_edge + 4) : 2 * patch_edge;
+  static constexpr int core_edge = patch_edge + 2 * Reach;
+  static constexpr int columns = Dim > 1 ? core_edge*(core_edge + 4) + (Corners ? 4 : 0)
+                                         : core_edge + 2;
+  static constexpr int threads = (columns + 31) / 32 * 32;
 
   static SQUALL_INLINE constexpr int column(int x, int y) { return (y + y_rim) * pitch + x + Rim; }
   /// From a column to the next along `axis`.
   static SQUALL_INLINE constexpr int step(int axis) { return axis == 0 ? 1 : pitch; }
 
-  /// The patch's columns and `width` more on every side.
+  /// The core and `width` more columns on every side.
   static SQUALL_INLINE constexpr Rect grown(int width) {
-    const int y_width = Dim > 1 ? width : 0;
-    return {-width, patch_edge + width, -y_width, rows + y_width};
+    const int y_width = Dim > 1 ? Reach + width : 0;
+    return {-Reach - width, patch_edge + Reach + width, -y_width, rows + y_width};
   }
-  /// The columns whose lower face along `axis` belongs to the patch.
-  static SQUALL_INLINE constexpr Rect faces(int axis) {
-    return {0, patch_edge + (axis == 0 ? 1 : 0), 0, rows + (axis == 1 ? 1 : 0)};
+  /// The columns whose lower face along `axis` is one of the core's, and `width` more on each side.
+  static SQUALL_INLINE constexpr Rect faces(int axis, int width = 0) {
+    const Rect core = grown(0);
+    const Rect wide = grown(width);
+    return axis == 0 ? Rect{core.x0, core.x1 + 1, wide.y0, wide.y1}
+                     : Rect{wide.x0, wide.x1, core.y0, core.y1 + 1};
   }
 
+  template <int Count>
   struct Plane {
+    static constexpr int count = Count;
     // Sweeps may run one vector past the last column.
     std::array<std::array<T, plane_size + 2 * (lane_count<T> - 1)>, Count> values;
 
-    [[nodiscard]] SQUALL_INLINE State get(int c) const {
-      return make_vec<Count>([&](int v) SQUALL_LAMBDA { return load(&values[v][c]); });
+    /// The first `N` variables.
+    template <int N = Count>
+    [[nodiscard]] SQUALL_INLINE Vec<V, N> get(int c) const {
+      return make_vec<N>([&](int v) SQUALL_LAMBDA { return load(&values[v][c]); });
     }
-    SQUALL_INLINE void set(int c, const State& state) {
-      SQUALL_UNROLL for (int v = 0; v < Count; ++v) store(&values[v][c], state[v]);
+    [[nodiscard]] SQUALL_INLINE V get(int c, int variable) const {
+      return load(&values[variable][c]);
+    }
+    template <int N>
+    SQUALL_INLINE void set(int c, const Vec<V, N>& state) {
+      SQUALL_UNROLL for (int v = 0; v < N; ++v) store(&values[v][c], state[v]);
     }
   };
 
@@ -58,6 +76,14 @@ struct TeamLayout {
     constexpr int first = first_region(Dim);
     Group<threads>::each(last_region(Dim) + 1 - first,
                          [&](int i) SQUALL_LAMBDA { slabs[first + i] = patch.slab(first + i); });
+  }
+
+  /// A team fetches from the slabs around a patch, or from one slab that covers them all.
+  static SQUALL_INLINE CellRef<const T> cell_in(const Slabs& slabs, int x, int y, int z) {
+    return slabs[region_of({side_of(x), side_of(y), side_of(z)})].at(x, y, z);
+  }
+  static SQUALL_INLINE CellRef<const T> cell_in(const Slab<const T>& slab, int x, int y, int z) {
+    return slab.at(x, y, z);
   }
 };
 

@@ -9,7 +9,7 @@ namespace squall {
 
 /// Refine where a field varies by more than `threshold` from cell to cell.
 struct RefineCriterion {
-  std::string field;  ///< "density", "pressure" or "vorticity"
+  std::string field;  ///< "density", "pressure", "vorticity" or a scalar
   double threshold = 0;
 };
 

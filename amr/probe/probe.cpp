@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "amr/expression/program.hpp"
-
 namespace squall {
 
 Probe::Probe(Grid& grid)
@@ -13,15 +11,19 @@ Probe::Probe(Grid& grid)
       kernels_(
           for_target(grid.device().is_gpu(),
                      [&](auto target) { return probe_kernels<target>(grid.storage().precision); })),
-      code_(grid.device()),
+      program_(grid.device()),
       scratch_(grid.device()),
       tally_(grid.device()) {}
 
 EvaluateJob Probe::compile(const std::vector<Expression>& quantities) {
-  const Program program(quantities);
-  code_.assign(program.instructions());
-  const Code code{code_.data(), static_cast<int>(program.instructions().size())};
-  return {view(), grid_.patch_of_leaf(), code, program.output_count(), nullptr, true, false};
+  program_.load(quantities);
+  return {view(),
+          grid_.patch_of_leaf(),
+          program_.code(),
+          static_cast<int>(quantities.size()),
+          nullptr,
+          true,
+          false};
 }
 
 template <class T, class Use>

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "amr/expression/device_program.hpp"
 #include "amr/grid.hpp"
 #include "amr/probe/probe_kernels.hpp"
 #include "amr/solution.hpp"
@@ -60,7 +61,7 @@ class Probe final : public Solution {
   ProbeKernels kernels_;
   Pool pool_ = Pool::current;
   double time_ = 0;
-  Buffer<Instruction> code_;
+  DeviceProgram program_;
   Buffer<std::byte> scratch_;
   Tally tally_;
 };

@@ -1,7 +1,6 @@
 #include "amr/probe/probe_kernels.hpp"
 
-#include "amr/expression/expression.hpp"
-#include "amr/kernels/access.hpp"
+#include "amr/kernels/programs.hpp"
 #include "amr/kernels/tally.hpp"
 
 namespace squall {
@@ -26,18 +25,9 @@ struct Evaluate : KernelShape<128> {
     Group<threads>::template each_run<run_length>(plane_cells, [&](int in_plane) SQUALL_LAMBDA {
       const int offset = item % planes * plane_cells + in_plane;
       const Index cell = cell_of(offset);
-      const auto read = [&](int input, auto& lanes) SQUALL_LAMBDA {
-        if (input >= first_stored_input) {
-          const T* row = &patch.now().at(cell)[input - first_stored_input];
-          for (int i = 0; i < run_length; ++i) lanes[i] = row[i];
-        } else if (input == time_input) {
-          for (double& value : lanes) value = job.mesh.time;
-        } else {
-          const int first = location.index[input] * patch_edge + cell_of(offset)[input];
-          for (int i = 0; i < run_length; ++i) {
-            lanes[i] = box.coordinate(input, location.level, first + (input == 0 ? i : 0) + 0.5);
-          }
-        }
+      const auto stored = [&](int variable, auto& lanes) SQUALL_LAMBDA {
+        const T* row = &patch.now().at(cell)[variable];
+        for (int i = 0; i < run_length; ++i) lanes[i] = row[i];
       };
       const auto write = [&](int output, const auto& lanes) SQUALL_LAMBDA {
         const auto write_as = [&](auto zero) SQUALL_LAMBDA {
@@ -48,7 +38,7 @@ struct Evaluate : KernelShape<128> {
         };
         job.as_double ? write_as(0.0) : write_as(0.0F);
       };
-      execute<run_length>(job.code, read, write);
+      run_on_row<run_length>(job.code, box, location, cell, job.mesh.time, stored, write);
     });
   }
 };

@@ -54,12 +54,30 @@ struct IdealGas {
     return root_of_ratio(gamma * w[last], w[0]);
   }
 
-  /// Whether an interpolated conserved state keeps a fair part of its parent's density and heat.
-  static SQUALL_INLINE bool resembles(const State<T>& child, const State<T>& parent) {
-    constexpr T part = T(0.1);
-    const auto heat_times_density = [](const State<T>& u) SQUALL_LAMBDA {
-      return u[0] * u[last] - T(0.5) * dot(u, u);
-    };
+  /// The flux along `Axis` of a primitive state `w` with the conserved form `u`.
+  template <int Axis, class V>
+  static SQUALL_INLINE State<V> flux(const State<V>& w, const State<V>& u) {
+    State<V> f = w[1 + Axis] * u;
+    f[1 + Axis] += w[last];
+    f[last] += w[1 + Axis] * w[last];
+    return f;
+  }
+
+  /// Of a primitive state. NaN is not positive.
+  template <class V>
+  static SQUALL_INLINE auto is_positive(const State<V>& w) {
+    return (w[0] > 0) & (w[last] > 0);
+  }
+
+  /// Of a conserved state: its internal energy times its density.
+  template <class V>
+  static SQUALL_INLINE V heat_times_density(const State<V>& u) {
+    return u[0] * u[last] - T(0.5) * dot(u, u);
+  }
+
+  /// Whether a conserved state has more than `part` of its parent's density and heat.
+  static SQUALL_INLINE bool resembles(const State<T>& child, const State<T>& parent,
+                                      T part = T(0.1)) {
     return (child[0] > part * parent[0]) &
            (heat_times_density(child) * parent[0] > part * heat_times_density(parent) * child[0]);
   }

@@ -3,134 +3,172 @@
 #include <algorithm>
 #include <bit>
 
-#include "amr/expression/program.hpp"
-
 namespace squall {
 namespace {
 
 template <class T>
-GasConstants<T> gas_constants(const FlowCase& flow) {
-  GasConstants<T> constants{static_cast<T>(flow.gamma),
-                            static_cast<T>(flow.gamma - 1),
-                            static_cast<T>(1 / (flow.gamma - 1)),
-                            {},
-                            0};
+GasConstants<T> gas_constants(const FlowCase& flow, const Units& units, double limit) {
+  const Fluid& fluid = flow.fluid;
+  GasConstants<T> constants{};
+  constants.gamma = static_cast<T>(fluid.gamma);
+  constants.gamma_minus_one = static_cast<T>(fluid.gamma - 1);
+  constants.heat_per_pressure = static_cast<T>(1 / (fluid.gamma - 1));
+  double squared_aspects = 0;
   for (int axis = 0; axis < flow.box.dimension; ++axis) {
-    constants.aspect[axis] = static_cast<T>(flow.box.spacing(0, 0) / flow.box.spacing(axis, 0));
+    const double aspect = flow.box.spacing(0, 0) / flow.box.spacing(axis, 0);
+    constants.aspect[axis] = static_cast<T>(aspect);
     constants.aspect_sum += constants.aspect[axis];
+    squared_aspects += aspect * aspect;
   }
+  constants.transport.conduction =
+      static_cast<T>(fluid.gamma / ((fluid.gamma - 1) * fluid.prandtl));
+  if (fluid.sutherland) {
+    const double temperature = fluid.sutherland->temperature / units.temperature();
+    const double constant = fluid.sutherland->constant / units.temperature();
+    constants.transport.sutherland_scale =
+        static_cast<T>((temperature + constant) / std::pow(temperature, 1.5));
+    constants.transport.sutherland_constant = static_cast<T>(constant);
+  }
+  constants.diffusive_signal =
+      static_cast<T>(limit * 2 * std::max(4.0 / 3, fluid.gamma / fluid.prandtl) * squared_aspects);
+  constants.advective_signal = static_cast<T>(flow.scalar_names.empty() ? 0 : limit);
   return constants;
 }
 
 }  // namespace
 
-GasModel::GasModel(const FlowCase& flow, Device& device, const Communicator& communicator)
-    : flow_(flow),
-      device_(device),
-      communicator_(communicator),
-      report_(device, 1),
-      tally_(device) {
-  for_target(device.is_gpu(), [&](auto target) {
-    kernels_ = support_kernels<target>(flow.box.dimension, flow.scheme.precision);
-    update_ = hancock_kernel<target>(flow.box.dimension, flow.scheme.precision);
-  });
-  start_watch();
+// With two Riemann problems a face, CTU lacks the corner terms that 3D needs for more.
+double cfl_limit(Integrator integrator, int dimension) {
+  return integrator == Integrator::ctu && dimension == 3 ? 0.5 : 1;
 }
 
-void GasModel::set_units(const Units& units) {
-  units_ = units;
-  side_programs_.clear();
-  for (int side = 0; side < 2 * flow_.box.dimension; ++side) {
-    const Boundary& boundary = flow_.boundaries[side];
-    const Program program(units.primitive(boundary.state, flow_.box.dimension));
-    Buffer<Instruction>& code = side_programs_.emplace_back(device_);
-    code.assign(program.instructions());
-    sides_[side] = {boundary.type, {code.data(), static_cast<int>(program.instructions().size())}};
-  }
+GasModel::GasModel(const FlowCase& flow, Integrator integrator, Device& device,
+                   const Communicator& communicator)
+    : flow_(flow),
+      integrator_(integrator),
+      device_(device),
+      communicator_(communicator),
+      pipeline_(flow, integrator, device),
+      bounds_(device),
+      report_(device, 1),
+      troubled_(device),
+      tally_(device) {}
+
+void GasModel::set_scales(const Scales& scales) {
+  units_ = scales.units;
+  bounds_.assign(scales.bounds);
+  sides_ = std::make_unique<Sides>(flow_, units_, device_);
+  pipeline_.set_units(units_);
 }
 
 GasJob GasModel::job(const MeshView& mesh) const {
-  return {mesh, gas_constants<double>(flow_), gas_constants<float>(flow_), units_.speed,
-          report_.data()};
+  const double limit = cfl_limit(integrator_, flow_.box.dimension);
+  return {mesh,
+          gas_constants<double>(flow_, units_, limit),
+          gas_constants<float>(flow_, units_, limit),
+          units_.speed,
+          flow_.fluid.viscosity / (units_.density * units_.speed * flow_.box.spacing(0, 0)),
+          integrator_ == Integrator::ctu,
+          bounds_.data(),
+          report_.data(),
+          troubled_.data()};
 }
 
-void GasModel::start_watch() { report_.zero(); }
+BoundaryJob GasModel::boundary_job(const MeshView& mesh, const OuterRegion* regions) const {
+  return {job(mesh), sides_->conditions(), regions, 0, {}};
+}
+
+void GasModel::start_watch(int patches, Caution caution) {
+  caution_ = caution;
+  report_.zero();
+  // Mending clears the flags that it finds.
+  mend_items_ = (patches + MendJob::patches_per_item - 1) / MendJob::patches_per_item;
+  if (const auto flags = std::size_t{MendJob::patches_per_item} * mend_items_;
+      flags > troubled_.capacity()) {
+    troubled_.reserve(flags);
+    troubled_.zero();
+  }
+}
 
 Sighting GasModel::finish_watch() {
   const StepReport mine = report_.to_host(1)[0];
-  std::array words{mine.fastest, mine.failure};
+  std::array words{mine.fastest, mine.failure, mine.repairs};
   if (communicator_.size() > 1) {
     const PhaseScope phase(device_, Phase::waiting);
     communicator_.reduce(std::span<std::uint64_t>(words), MPI_MAX);
+    if (words[2] > 0) words[2] = communicator_.sum(mine.repairs);
   }
-  Sighting sighting{
-      std::bit_cast<float>(static_cast<std::uint32_t>(words[0])) * units_.speed, words[1] != 0, {}};
-  if (sighting.failed && mine.failure == words[1])
-    sighting.failure = Failure::from_word(mine.failure);
-  return sighting;
+  return {std::bit_cast<float>(static_cast<std::uint32_t>(words[0])) * units_.speed,
+          static_cast<std::int64_t>(words[2]),
+          words[1] != 0 ? std::optional(Failure::from_word(words[1])) : std::nullopt,
+          mine.failure == words[1]};
 }
 
 GasTotals GasModel::totals(const MeshView& mesh, int patches) {
   const PhaseScope phase(device_, Phase::reductions);
   const int dimension = flow_.box.dimension;
-  kernels_.totals({job(mesh), tally_.start(dimension + 3)},
-                  patches * TotalsJob::items_per_patch(dimension));
+  pipeline_.support().totals({job(mesh), tally_.start(dimension + 3)},
+                             patches * InspectJob::items_per_patch(dimension));
   const std::vector<Tally::Result> results = tally_.finish(communicator_);
   GasTotals totals{{},
                    results.back().sum * units_.pressure(),
                    -results[0].maximum * units_.density,
                    -results[1].maximum * units_.pressure(),
                    std::sqrt(results[2].maximum) * units_.speed};
-  for (int variable = 0; variable < dimension + 2; ++variable) {
+  for (int variable = 0; variable < gas_variables(flow_); ++variable) {
     totals.conserved.push_back(results[variable].sum * units_.conserved(variable, dimension));
   }
   return totals;
 }
 
-void GasModel::transfer(const TransferJob& job, int count) { kernels_.transfer(job, count); }
-
-void GasModel::fill_outer(const MeshView& mesh, const OuterRegion* regions, int count) {
-  kernels_.fill_outer({job(mesh), regions, sides_}, count);
+void GasModel::transfer(const TransferJob& job, int count) {
+  pipeline_.support().transfer(job, count);
 }
 
-// A GPU works on a few hundred patches at once, and each takes a fixed time. Fewer patches finish
-// sooner in thinner pieces, though every piece has about two planes of overhead.
-int GasModel::piece_bits(int patches) const {
-  if (!device_.is_gpu() || flow_.box.dimension < 3) return 0;
-  const int at_once =
-      device_.multiprocessors() * (flow_.scheme.precision == Precision::double_precision ? 2 : 3);
-  const auto cost = [&](int bits) {
-    const std::int64_t waves = ((std::int64_t{patches} << bits) + at_once - 1) / at_once;
-    return waves * ((patch_edge >> bits) + 2);
-  };
-  return std::min({0, 1, 2, 3}, [&](int a, int b) { return cost(a) < cost(b); });
+void GasModel::fill_outer(const MeshView& mesh, const OuterRegion* regions, int count) {
+  pipeline_.formulas().fill_outer(boundary_job(mesh, regions), count);
+}
+
+void GasModel::mend(const MeshView& mesh) const {
+  pipeline_.support().mend({job(mesh)}, mend_items_);
 }
 
 void GasModel::update(const MeshView& mesh, int first, int count) {
-  UpdateJob update{job(mesh), first, piece_bits(count), {}};
-  for (int level = 0; level <= flow_.refine.levels; ++level) {
-    update.dt_over_dx[level] = units_.speed * mesh.levels[level].dt / flow_.box.spacing(0, level);
-  }
-  update_(update, count << update.piece_bits);
+  if (count == 0) return;
+  pipeline_.run(boundary_job(mesh, nullptr), first, count, caution_);
+  mend(mesh);
 }
 
 void GasModel::correct(const MeshView& mesh, const int* patches, int count) {
-  kernels_.correct({job(mesh), patches}, count);
+  pipeline_.support().correct({job(mesh), patches}, count);
+  mend(mesh);
 }
 
 void GasModel::tag(const MeshView& mesh, double horizon, Demand* demands, int count) {
-  if (flow_.refine.criteria.empty()) return;
-  TagJob tag{job(mesh), 0, 0, 0, horizon, demands};
+  const TagJob blank{job(mesh), 0, 0, 0, 0, 0, horizon, demands};
+  TagJob on_gas = blank;
   for (const auto& [field, threshold] : flow_.refine.criteria) {
-    if (field == "density") tag.density_weight = 1 / threshold;
-    if (field == "pressure") tag.pressure_weight = 1 / threshold;
-    if (field != "vorticity") continue;
-    // Round-off in a gas at rest is no vorticity.
-    const double least_speed = flow_.scheme.precision == Precision::double_precision ? 1e-10 : 1e-4;
-    tag.vorticity_weight =
-        1 / (threshold * std::max(totals(mesh, count).top_speed / units_.speed, least_speed));
+    if (field == "density") {
+      on_gas.density_weight = 1 / threshold;
+    } else if (field == "pressure") {
+      on_gas.pressure_weight = 1 / threshold;
+    } else if (field == "vorticity") {
+      // Round-off in a gas at rest is no vorticity.
+      const double least_speed =
+          flow_.scheme.precision == Precision::double_precision ? 1e-10 : 1e-4;
+      on_gas.vorticity_weight =
+          1 / (threshold * std::max(totals(mesh, count).top_speed / units_.speed, least_speed));
+    } else {
+      const auto& names = flow_.scalar_names;
+      TagJob on_scalar = blank;
+      on_scalar.scalar_weight = 1 / threshold;
+      on_scalar.scalar =
+          static_cast<int>(std::find(names.begin(), names.end(), field) - names.begin());
+      pipeline_.support().tag(on_scalar, count);
+    }
   }
-  kernels_.tag(tag, count);
+  if (on_gas.density_weight + on_gas.pressure_weight + on_gas.vorticity_weight > 0)
+    pipeline_.support().tag(on_gas, count);
 }
 
 }  // namespace squall

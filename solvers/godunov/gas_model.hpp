@@ -5,8 +5,8 @@
 
 #include "amr/exec/buffer.hpp"
 #include "amr/model.hpp"
-#include "solvers/godunov/jobs.hpp"
-#include "solvers/godunov/units.hpp"
+#include "solvers/godunov/pipeline.hpp"
+#include "solvers/godunov/sides.hpp"
 
 namespace squall {
 
@@ -19,23 +19,34 @@ struct GasTotals {
   double top_speed;
 };
 
-/// What the kernels have seen since `start_watch`.
+/// What the kernels of all ranks have seen since `start_watch`.
 struct Sighting {
-  double signal_speed;             ///< the largest on any rank: see `StepReport`
-  bool failed;                     ///< on any rank
-  std::optional<Failure> failure;  ///< the earliest, on the ranks that saw one as early as any
+  double signal_speed = 0;  ///< see `StepReport`
+  std::int64_t repairs = 0;
+  /// The earliest. Its patch means something only to a rank that `is_witness`.
+  std::optional<Failure> failure;
+  bool is_witness = false;
 };
 
-/// Launches the kernels of a shock-capturing scheme.
+/// What the initial state tells about the whole run.
+struct Scales {
+  Units units;
+  std::vector<ScalarBounds> bounds;
+};
+
+/// The kernels of a shock-capturing scheme, as the mesh calls them.
 class GasModel final : public Model {
  public:
-  GasModel(const FlowCase& flow, Device& device, const Communicator& communicator);
+  GasModel(const FlowCase& flow, Integrator integrator, Device& device,
+           const Communicator& communicator);
 
+  [[nodiscard]] double work_bytes() const { return pipeline_.work_bytes(); }
   [[nodiscard]] const Units& units() const { return units_; }
   /// Comes before any launch.
-  void set_units(const Units& units);
+  void set_scales(const Scales& scales);
 
-  void start_watch();
+  /// Comes before a step of `patches` patches.
+  void start_watch(int patches, Caution caution = Caution::none);
   /// These two are collective.
   Sighting finish_watch();
   GasTotals totals(const MeshView& mesh, int patches);
@@ -48,18 +59,24 @@ class GasModel final : public Model {
 
  private:
   [[nodiscard]] GasJob job(const MeshView& mesh) const;
-  [[nodiscard]] int piece_bits(int patches) const;
+  [[nodiscard]] BoundaryJob boundary_job(const MeshView& mesh, const OuterRegion* regions) const;
+  void mend(const MeshView& mesh) const;
 
   const FlowCase& flow_;
+  Integrator integrator_;
   Device& device_;
   Communicator communicator_;
-  SupportKernels kernels_;
-  Launch<UpdateJob> update_;
+  Pipeline pipeline_;
   Units units_;
+  std::unique_ptr<Sides> sides_;
+  Buffer<ScalarBounds> bounds_;
   Buffer<StepReport> report_;
+  Buffer<std::uint8_t> troubled_;
+  int mend_items_ = 0;
+  Caution caution_ = Caution::none;
   Tally tally_;
-  std::vector<Buffer<Instruction>> side_programs_;
-  std::array<SideCondition, 6> sides_{};
 };
+
+double cfl_limit(Integrator integrator, int dimension);
 
 }  // namespace squall

@@ -52,9 +52,28 @@ std::vector<Expression> deposit_shapes(const FlowCase& flow) {
   return shapes;
 }
 
+void require_finite(const std::string& key, const Expression& value, Probe& probe) {
+  if (value.constant() || probe.reduce({1 - is_finite(value)})[0].maximum == 0) return;
+  throw SettingError(key,
+                     fmt::format("this is not a finite number at {}; make it finite everywhere",
+                                 probe.find(1 - is_finite(value)).value_or("")));
+}
+
+/// [0, 1], or as much more as the initial state needs.
+std::vector<ScalarBounds> scalar_bounds(const FlowCase& flow, Probe& probe) {
+  std::vector<ScalarBounds> bounds;
+  for (std::size_t i = 0; i < flow.scalar_names.size(); ++i) {
+    const Expression& scalar = flow.initial.scalars[i];
+    require_finite("initial.scalars." + flow.scalar_names[i], scalar, probe);
+    const auto range = probe.reduce({-scalar, scalar});
+    bounds.push_back({std::min(-range[0].maximum, 0.0), std::max(range[1].maximum, 1.0)});
+  }
+  return bounds;
+}
+
 }  // namespace
 
-Units check_initial_state(const FlowCase& flow, Probe& probe) {
+Scales check_initial_state(const FlowCase& flow, Probe& probe) {
   const FlowState& state = flow.initial;
   Expression squared_speed;
   for (const Expression& velocity : state.velocity)
@@ -85,7 +104,7 @@ Units check_initial_state(const FlowCase& flow, Probe& probe) {
                                    flow.box.cell_volume(flow.refine.levels));
     top = std::max(top, deposit.energy / (density * volume));
   }
-  return Units::near(density, std::sqrt(top));
+  return {Units::near(density, std::sqrt(top)), scalar_bounds(flow, probe)};
 }
 
 FlowState heated_state(const FlowCase& flow, Probe& probe) {
@@ -94,8 +113,8 @@ FlowState heated_state(const FlowCase& flow, Probe& probe) {
   FlowState state = flow.initial;
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     if (volumes[i] == 0) continue;
-    state.pressure =
-        state.pressure + shapes[i] * ((flow.gamma - 1) * flow.deposits[i].energy / volumes[i]);
+    state.pressure = state.pressure +
+                     shapes[i] * ((flow.fluid.gamma - 1) * flow.deposits[i].energy / volumes[i]);
   }
   return state;
 }
@@ -105,6 +124,16 @@ void check_deposits(const FlowCase& flow, Probe& probe) {
   if (const auto empty = std::find(volumes.begin(), volumes.end(), 0.0); empty != volumes.end()) {
     throw SettingError(fmt::format("initial.deposit[{}].center", empty - volumes.begin()),
                        "the deposit lies outside the domain; move it inside");
+  }
+}
+
+void check_sources(const FlowCase& flow, const Units& units, Probe& probe) {
+  const Symbols symbols = symbols_of(flow, units.from_stored(flow));
+  require_finite("source.mass", flow.source.mass.substitute(symbols), probe);
+  require_finite("source.energy", flow.source.energy.substitute(symbols), probe);
+  for (int axis = 0; axis < flow.box.dimension; ++axis) {
+    require_finite("source.momentum", flow.source.momentum[axis].substitute(symbols), probe);
+    require_finite("fluid.gravity", flow.fluid.gravity[axis].substitute(symbols), probe);
   }
 }
 

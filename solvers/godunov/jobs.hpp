@@ -8,33 +8,37 @@
 #include "amr/expression/machine.hpp"
 #include "amr/model.hpp"
 #include "amr/probe/tally.hpp"
+#include "amr/work_blocks.hpp"
 #include "solvers/flow_case.hpp"
+#include "solvers/gas/transport.hpp"
 
 namespace squall {
 
-/// What kernels tell the host about a step. Both words only ever rise.
+/// What kernels tell the host about a step. The words only ever rise.
 struct StepReport {
-  /// The bits of a float: the largest signal speed, which is the sum over the axes of (|velocity| +
-  /// sound speed) times the spacing along x over that along the axis.
+  /// The bits of a float: the largest signal speed. Times dt over the spacing along x, that is the
+  /// CFL number.
   std::uint64_t fastest;
   /// A `Failure`'s word, or 0.
   std::uint64_t failure;
+  std::uint64_t repairs;
 };
 
 /// A cell with a state that is not physical. The earliest has the largest word.
 struct Failure {
   int tick;
-  int side;  ///< the side whose given state is at fault, or `no_side`
+  int cause;  ///< the side whose condition is at fault, or one of the two below
   int patch;
   int cell;
 
-  static constexpr int no_side = 6;
+  static constexpr int gas = 6;
+  static constexpr int scalar = 7;
 
   [[nodiscard]] SQUALL_SHARED std::uint64_t word() const {
     const auto bits = [](int value, int shift) {
       return static_cast<std::uint64_t>(value) << shift;
     };
-    return ~(bits(tick, 56) | bits(side, 48) | bits(patch, 16) | bits(cell, 0));
+    return ~(bits(tick, 56) | bits(cause, 48) | bits(patch, 16) | bits(cell, 0));
   }
   static Failure from_word(std::uint64_t word) {
     const auto field = [&](int shift, std::uint64_t mask) {
@@ -52,6 +56,17 @@ struct GasConstants {
   T heat_per_pressure;
   std::array<T, 3> aspect;  ///< the spacing along x over that along each axis
   T aspect_sum;
+  Transport<T> transport;
+  /// Times the kinematic viscosity over the spacing, what diffusion adds to the signal speed.
+  T diffusive_signal;
+  /// Times the sum of the velocity's components, the least signal speed that keeps scalars bounded.
+  T advective_signal;
+};
+
+/// The range that a scalar stays in.
+struct ScalarBounds {
+  double lower;
+  double upper;
 };
 
 struct GasJob {
@@ -59,25 +74,59 @@ struct GasJob {
   GasConstants<double> in_double;
   GasConstants<float> in_single;
   double speed_unit;
+  double viscosity_over_dx;  ///< on the coarsest level
+  bool signal_by_axis;       ///< the fastest axis counts, and not the sum over the axes
+  const ScalarBounds* bounds;
   StepReport* report;
+  /// By patch: set where a step leaves a cell that needs mending.
+  std::uint8_t* troubled;
 };
 
-/// An item is a piece of a patch.
+/// An item is a piece of a patch in a batch.
 struct UpdateJob : GasJob {
   int first_patch;
-  int piece_bits;  ///< each patch is cut along z into 2 to this power
+  int piece_bits;
   std::array<double, level_capacity> dt_over_dx;
+  Limiter limiter;
+  bool first_order;
+  RiemannSolver riemann;
+  int closed_sides;  ///< a bit for each side that is solid from end to end
+  bool has_sources;
+  int scalar;  ///< the one that is being moved
+
+  // Blocks that a step does not need have no data.
+  /// The van Leer predictor's primitive states.
+  WorkBlocks predicted;
+  /// Density, velocity and temperature half way through the step. Before that, if there are
+  /// sources, what they add to the primitive state by then.
+  WorkBlocks midway;
+  /// Through each cell's lower faces.
+  WorkBlocks mass_fluxes;
+};
+
+/// An item is a plane of a patch in a batch, with or without one layer around it.
+struct SourceJob : GasJob {
+  int first_patch;
+  WorkBlocks midway;
+  Code code;
 };
 
 struct SideCondition {
+  /// Whether `code` is needed. Outflow, and slip without gravity, have only a `type`.
+  bool has_values;
   BoundaryType type;
-  Code state;  ///< gives an inflow's primitive state
+  /// Gives the type; a primitive state; a wall's temperature (or 0) or a total temperature; and
+  /// gravity along the axis. A total inlet's state holds its direction and its total pressure.
+  Code code;
+  const Code* scalars;
 };
 
-/// An item is a region.
+/// An item is a region. With `midway` it is a patch in a batch, whose block is filled instead.
 struct BoundaryJob : GasJob {
-  const OuterRegion* regions;
   std::array<SideCondition, 6> sides;
+  const OuterRegion* regions;
+  int first_patch;
+  WorkBlocks midway;
 };
 
 /// An item is a listed patch.
@@ -85,38 +134,89 @@ struct CorrectJob : GasJob {
   const int* patches;
 };
 
+/// An item is `patches_per_item` patches, of which few are troubled.
+struct MendJob : GasJob {
+  static constexpr int patches_per_item = 8;
+};
+
 /// An item is a patch. A weight is 1 over the threshold, or 0 for a field that is not watched.
 struct TagJob : GasJob {
   double density_weight;
   double pressure_weight;
   double vorticity_weight;  ///< over the top speed too
+  double scalar_weight;     ///< if this is not 0, the others are
+  int scalar;
   double horizon;
   Demand* demands;
 };
 
-/// An item is a quarter of a 3D patch, or a whole one. It also reports signal speeds.
-struct TotalsJob : GasJob {
-  /// Sums: the conserved variables, then the kinetic energy. Maxima: minus the density, minus the
-  /// pressure and the squared speed.
-  TallyView tally;
+/// Reports signal speeds and troubled patches after a step. An item is a part of a patch.
+struct InspectJob : GasJob {
+  int first_patch;
 
   static SQUALL_SHARED constexpr int items_per_patch(int dimension) {
     return dimension == 3 ? 4 : 1;
   }
 };
 
+/// Items are those of an `InspectJob`. It also reports signal speeds and failures.
+struct TotalsJob : GasJob {
+  /// Sums: the gas's conserved variables, then the kinetic energy. Maxima: minus the density, minus
+  /// the pressure and the squared speed.
+  TallyView tally;
+};
+
 struct SupportKernels {
   Launch<TransferJob> transfer;
-  Launch<BoundaryJob> fill_outer;
   Launch<CorrectJob> correct;
+  Launch<MendJob> mend;
   Launch<TagJob> tag;
+  Launch<InspectJob> inspect;
   Launch<TotalsJob> totals;
 };
 
-template <Target>
-SupportKernels support_kernels(int dimension, Precision precision);
+struct FormulaKernels {
+  Launch<BoundaryJob> fill_outer;
+  Launch<SourceJob> predict_sources;
+  Launch<SourceJob> add_sources;
+};
+
+/// A `Sweep`, and what the host must know to launch it.
+struct SweepLaunch {
+  Launch<UpdateJob> launch = nullptr;
+  int rim = 0;
+  int resident = 0;
+};
+
+/// What a scheme's kernel can do besides; each includes those before. Fewer abilities are faster.
+enum class Abilities {
+  plain,    ///< the MC limiter and HLLC
+  general,  ///< any limiter and solver, closed sides, sources and scalars
+  viscous
+};
+
+struct KernelChoice {
+  int dimension;
+  Precision precision;
+  Reconstruction reconstruction;
+  Abilities abilities;
+};
 
 template <Target>
-Launch<UpdateJob> hancock_kernel(int dimension, Precision precision);
+SupportKernels support_kernels(const KernelChoice& choice);
+template <Target>
+FormulaKernels formula_kernels(const KernelChoice& choice);
+template <Target>
+SweepLaunch hancock_kernel(const KernelChoice& choice);
+template <Target>
+SweepLaunch van_leer_predictor(const KernelChoice& choice);
+template <Target>
+SweepLaunch van_leer_corrector(const KernelChoice& choice);
+template <Target>
+SweepLaunch ctu_kernel(const KernelChoice& choice);
+template <Target>
+SweepLaunch viscous_kernel(const KernelChoice& choice);
+template <Target>
+SweepLaunch scalar_kernel(const KernelChoice& choice);
 
 }  // namespace squall

@@ -9,7 +9,7 @@ Units Units::near(double density, double speed) {
 }
 
 double Units::conserved(int variable, int dimension) const {
-  if (variable == 0) return density;
+  if (variable == 0 || variable > dimension + 1) return density;
   return variable <= dimension ? density * speed : pressure();
 }
 
@@ -20,31 +20,43 @@ std::vector<Expression> Units::primitive(const FlowState& state, int dimension) 
   return values;
 }
 
-std::vector<Expression> Units::to_stored(const FlowState& state, int dimension,
-                                         double gamma) const {
-  std::vector<Expression> values = primitive(state, dimension);
+std::vector<Expression> Units::to_stored(const FlowCase& flow, const FlowState& state) const {
+  std::vector<Expression> values = primitive(state, flow.box.dimension);
   Expression twice_kinetic;
-  for (int axis = 1; axis <= dimension; ++axis) {
+  for (int axis = 1; axis <= flow.box.dimension; ++axis) {
     const Expression momentum = values[0] * values[axis];
     twice_kinetic = twice_kinetic + momentum * values[axis];
     values[axis] = momentum;
   }
-  values.back() = values.back() / (gamma - 1) + 0.5 * twice_kinetic;
+  values.back() = values.back() / (flow.fluid.gamma - 1) + 0.5 * twice_kinetic;
+  for (const Expression& scalar : state.scalars) values.push_back(values[0] * scalar);
   return values;
 }
 
-FlowState Units::from_stored(int dimension, double gamma) const {
+FlowState Units::from_stored(const FlowCase& flow) const {
   const Expression mass = Expression::stored(0);
   FlowState state{mass * density, {}, {}};
   Expression twice_kinetic;
-  for (int axis = 0; axis < dimension; ++axis) {
+  for (int axis = 0; axis < flow.box.dimension; ++axis) {
     const Expression velocity = Expression::stored(1 + axis) / mass;
     twice_kinetic = twice_kinetic + Expression::stored(1 + axis) * velocity;
     state.velocity[axis] = velocity * speed;
   }
-  state.pressure =
-      (Expression::stored(dimension + 1) - 0.5 * twice_kinetic) * ((gamma - 1) * pressure());
+  state.pressure = (Expression::stored(gas_variables(flow) - 1) - 0.5 * twice_kinetic) *
+                   ((flow.fluid.gamma - 1) * pressure());
+  for (int v = gas_variables(flow); v < stored_variables(flow); ++v)
+    state.scalars.push_back(Expression::stored(v) / mass);
   return state;
+}
+
+Symbols symbols_of(const FlowCase& flow, const FlowState& state) {
+  Symbols symbols{
+      {"density", state.density},        {"velocity_x", state.velocity[0]},
+      {"velocity_y", state.velocity[1]}, {"velocity_z", state.velocity[2]},
+      {"pressure", state.pressure},      {"temperature", state.pressure / state.density}};
+  for (std::size_t i = 0; i < state.scalars.size(); ++i)
+    symbols[flow.scalar_names[i]] = state.scalars[i];
+  return symbols;
 }
 
 }  // namespace squall

@@ -15,17 +15,26 @@ struct Units {
   /// The powers of two just below these.
   static Units near(double density, double speed);
 
-  [[nodiscard]] double pressure() const { return density * speed * speed; }
-  /// Of a conserved variable.
+  [[nodiscard]] double temperature() const { return speed * speed; }
+  [[nodiscard]] double pressure() const { return density * temperature(); }
+  /// Of a conserved variable: density, momentum, energy, then the scalars' densities.
   [[nodiscard]] double conserved(int variable, int dimension) const;
 
   /// Density, velocity and pressure, in these units.
   [[nodiscard]] std::vector<Expression> primitive(const FlowState& state, int dimension) const;
   /// What a cell in `state` stores.
-  [[nodiscard]] std::vector<Expression> to_stored(const FlowState& state, int dimension,
-                                                  double gamma) const;
+  [[nodiscard]] std::vector<Expression> to_stored(const FlowCase& flow,
+                                                  const FlowState& state) const;
   /// A cell's state, from what it stores.
-  [[nodiscard]] FlowState from_stored(int dimension, double gamma) const;
+  [[nodiscard]] FlowState from_stored(const FlowCase& flow) const;
 };
+
+/// What the names in a user's formula mean in a cell with that state.
+Symbols symbols_of(const FlowCase& flow, const FlowState& state);
+
+inline int gas_variables(const FlowCase& flow) { return flow.box.dimension + 2; }
+inline int stored_variables(const FlowCase& flow) {
+  return gas_variables(flow) + static_cast<int>(flow.scalar_names.size());
+}
 
 }  // namespace squall

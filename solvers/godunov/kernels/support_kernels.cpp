@@ -2,8 +2,8 @@
 #include "amr/kernels/reflux.hpp"
 #include "amr/kernels/tally.hpp"
 #include "amr/kernels/transfer.hpp"
-#include "solvers/godunov/boundary.hpp"
-#include "solvers/godunov/tag.hpp"
+#include "solvers/godunov/kernels/mend.hpp"
+#include "solvers/godunov/kernels/tag.hpp"
 
 namespace squall {
 namespace {
@@ -20,12 +20,36 @@ struct CorrectKernel : KernelShape<Gas::dimension == 3 ? 256 : 32> {
     reflux<Threads, Gas::count>(patch, job.speed_unit);
     Watch<Gas, T> watch;
     each_corrected_cell<Threads>(patch, [&](int face, int along) SQUALL_LAMBDA {
-      const Index cell = cell_on_face(face, along);
-      const auto w = gas_of<Gas>(job).primitive(patch.next().at(cell).template get<Gas::count>());
-      watch.observe(job, w, [&](int /*lane*/) SQUALL_LAMBDA {
-        return Failure{job.mesh.tick, Failure::no_side, number, offset_of(cell)};
-      });
+      const CellRef<T> cell = patch.next().at(cell_on_face(face, along));
+      bool is_bad = watch.observe(job, gas_of<Gas>(job).primitive(cell.template get<Gas::count>()),
+                                  patch.patch.location.level);
+      for (int v = Gas::count; v < job.mesh.variables; ++v)
+        is_bad |= strays(job.bounds[v - Gas::count], cell[v], cell[0]);
+      if (is_bad) report_trouble(job, number);
     });
+    watch.report(job);
+  }
+};
+
+template <class Gas>
+struct InspectKernel : KernelShape<32> {
+  using Job = InspectJob;
+  using T = typename Gas::Real;
+
+  static SQUALL_INLINE void run(const Job& job, int item, Scratch& /*scratch*/) {
+    constexpr int parts = Job::items_per_patch(Gas::dimension);
+    constexpr int cells = cells_in_patch(Gas::dimension);
+    const int number = job.first_patch + item / parts;
+    const PatchAccess<T> patch{job.mesh, job.mesh.patches[number], Gas::dimension};
+    const T* states = patch.next().origin + item % parts * (cells / parts);
+    Watch<Gas, Lanes<T>> watch;
+    bool is_bad = false;
+    Group<threads>::each_run<lane_count<T>>(cells / parts, [&](int cell) SQUALL_LAMBDA {
+      const auto u = make_vec<Gas::count>(
+          [&](int v) SQUALL_LAMBDA { return load_constant(states + cell + v * cells); });
+      is_bad |= any(watch.observe(job, gas_of<Gas>(job).primitive(u), patch.patch.location.level));
+    });
+    if (is_bad) report_trouble(job, number);
     watch.report(job);
   }
 };
@@ -38,7 +62,7 @@ struct TotalsKernel : KernelShape<32> {
   using V = Lanes<double>;
 
   static SQUALL_INLINE void run(const Job& job, int item, Scratch& /*scratch*/) {
-    constexpr int parts = Job::items_per_patch(Dim);
+    constexpr int parts = InspectJob::items_per_patch(Dim);
     constexpr int cells = cells_in_patch(Dim);
     const PatchAccess<T> patch{job.mesh, job.mesh.patches[item / parts], Dim};
     const T* states = patch.now().origin;
@@ -58,9 +82,11 @@ struct TotalsKernel : KernelShape<32> {
       least_density = lesser(least_density, w[0]);
       least_pressure = lesser(least_pressure, w[Gas::last]);
       top_speed_squared = greater(top_speed_squared, Gas::dot(w, w));
-      watch.observe(job, w, [&](int i) SQUALL_LAMBDA {
-        return Failure{0, Failure::no_side, item / parts, cell + i};
-      });
+      if (const auto bad = watch.observe(job, w, patch.patch.location.level); any(bad)) {
+        for (int i = 0; i < lanes_in<V>; ++i) {
+          if (lane(bad, i) != 0) report_failure(job, Failure::gas, item / parts, cell + i);
+        }
+      }
     });
     const double volume = job.mesh.box.cell_volume(patch.patch.location.level);
     SQUALL_UNROLL for (int v = 0; v < Gas::count; ++v)
@@ -76,14 +102,12 @@ struct TotalsKernel : KernelShape<32> {
 }  // namespace
 
 template <>
-SupportKernels support_kernels<this_target>(int dimension, Precision precision) {
-  return for_precision(precision, [&]<class T>(T) {
-    return for_dimension(dimension, [](auto dim) {
-      using Gas = IdealGas<T, decltype(dim)::value>;
-      return SupportKernels{launch<TransferKernel<Gas>>, launch<BoundaryKernel<Gas>>,
-                            launch<CorrectKernel<Gas>>, launch<TagKernel<Gas>>,
-                            launch<TotalsKernel<T, Gas::dimension>>};
-    });
+SupportKernels support_kernels<this_target>(const KernelChoice& choice) {
+  return for_gas(choice, []<class Gas>(Gas) {
+    return SupportKernels{
+        launch<TransferKernel<Gas>>, launch<CorrectKernel<Gas>>,
+        launch<MendKernel<Gas>>,     launch<TagKernel<Gas>>,
+        launch<InspectKernel<Gas>>,  launch<TotalsKernel<typename Gas::Real, Gas::dimension>>};
   });
 }
 

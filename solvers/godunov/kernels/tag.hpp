@@ -3,17 +3,17 @@
 
 #include "amr/kernels/demand.hpp"
 #include "amr/kernels/team.hpp"
-#include "solvers/godunov/watch.hpp"
+#include "solvers/godunov/kernels/watch.hpp"
 
 namespace squall {
 
 template <class Gas>
-using TagTeam = Team<typename Gas::Real, Gas::dimension, Gas::count, 1>;
+using TagTeam = Team<typename Gas::Real, Gas::dimension, 1>;
 
 template <class Gas>
 struct TagScratch {
   /// Three planes in use, and one on its way.
-  std::array<typename TagTeam<Gas>::Plane, Gas::dimension == 3 ? 4 : 1> ring;
+  std::array<typename TagTeam<Gas>::template Plane<Gas::count>, Gas::dimension == 3 ? 4 : 1> ring;
   typename TagTeam<Gas>::Slabs slabs;
 };
 
@@ -23,7 +23,7 @@ struct TagKernel : KernelShape<TagTeam<Gas>::threads, TagScratch<Gas>, 3> {
   using T = typename Gas::Real;
   using Crew = TagTeam<Gas>;
   using V = typename Crew::V;
-  using State = typename Crew::State;
+  using State = Vec<V, Gas::count>;
   static constexpr int dim = Gas::dimension;
 
   static SQUALL_INLINE void run(const Job& job, int item, TagScratch<Gas>& scratch) {
@@ -33,21 +33,28 @@ struct TagKernel : KernelShape<TagTeam<Gas>::threads, TagScratch<Gas>, 3> {
     const auto plane = [&](int z) SQUALL_LAMBDA -> auto& {
       return scratch.ring[dim == 3 ? z & 3 : 0];
     };
-    const auto to_primitive = [&](const State& u) SQUALL_LAMBDA { return gas.primitive(u); };
+    // A scalar takes the place of the pressure.
+    const bool on_scalar = job.scalar_weight > 0;
+    const int last = on_scalar ? Gas::count + job.scalar : Gas::last;
+    const auto to_primitive = [&](const State& u) SQUALL_LAMBDA {
+      State w = gas.primitive(u);
+      if (on_scalar) w[Gas::last] = u[Gas::last] * reciprocal(u[0]);
+      return w;
+    };
     const auto cells_per_speed = static_cast<T>(
         job.horizon * job.speed_unit / job.mesh.box.spacing(0, patch.patch.location.level));
     constexpr int ahead = dim == 3 ? 1 : 0;
     constexpr int planes = dim == 3 ? patch_edge : 1;
     Crew::find_slabs(patch, scratch.slabs);
     team.sync();
-    for (int z = -ahead; z <= ahead; ++z) team.fetch(scratch.slabs, z, plane(z));
+    for (int z = -ahead; z <= ahead; ++z) team.fetch(scratch.slabs, z, plane(z), last);
     for (int z = -ahead; z < ahead; ++z) team.convert(plane(z), to_primitive);
 
     Demand demand = 0;
     SQUALL_ROLLED for (int z = 0; z < planes; ++z) {
       team.convert(plane(z + ahead), to_primitive);
       team.sync();
-      if (z + 1 < planes) team.fetch(scratch.slabs, z + 2, plane(z + 2));
+      if (z + 1 < planes) team.fetch(scratch.slabs, z + 2, plane(z + 2), last);
       team.each_cell([&](int c, int offset) SQUALL_LAMBDA {
         const State w = plane(z).get(c);
         const V score = score_of(job, w, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
@@ -56,7 +63,7 @@ struct TagKernel : KernelShape<TagTeam<Gas>::threads, TagScratch<Gas>, 3> {
                                           plane(z).get(c - Crew::step(axis));
                                  }));
         if (!any(score > T(keep_level_above))) return;
-        const V sound = gas.sound_speed(w);
+        const V sound = on_scalar ? V{} : gas.sound_speed(w);
         const auto travel = make_vec<dim>([&](int axis) SQUALL_LAMBDA {
           return by_aspect(job, axis, cells_per_speed * (magnitude(w[1 + axis]) + sound));
         });
@@ -76,15 +83,16 @@ struct TagKernel : KernelShape<TagTeam<Gas>::threads, TagScratch<Gas>, 3> {
   /// The largest measure over its threshold, from the central differences along each axis.
   static SQUALL_INLINE V score_of(const Job& job, const State& w, const Vec<State, dim>& across) {
     V score{};
-    const auto watch = [&](int v, double weight) SQUALL_LAMBDA {
+    const auto watch = [&](int v, double weight, V scale) SQUALL_LAMBDA {
       if (weight == 0) return;
       V steepest = magnitude(across[0][v]);
       SQUALL_UNROLL for (int axis = 1; axis < dim; ++axis) steepest =
           greater(steepest, magnitude(across[axis][v]));
-      score = greater(score, static_cast<T>(0.5 * weight) * steepest * reciprocal(w[v]));
+      score = greater(score, static_cast<T>(0.5 * weight) * steepest * reciprocal(scale));
     };
-    watch(0, job.density_weight);
-    watch(Gas::last, job.pressure_weight);
+    watch(0, job.density_weight, w[0]);
+    watch(Gas::last, job.pressure_weight, w[Gas::last]);
+    watch(Gas::last, job.scalar_weight, V{} + 1);
     if (job.vorticity_weight > 0) {
       V square{};
       SQUALL_UNROLL for (int a = 1; a < dim; ++a) {

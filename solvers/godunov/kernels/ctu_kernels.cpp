@@ -1,0 +1,217 @@
+// Corner transport upwind (Colella 1990), in the form with two Riemann problems on each face
+// (Gardiner and Stone 2008).
+#include "solvers/godunov/kernels/euler_scheme.hpp"
+
+namespace squall {
+namespace {
+
+template <class Gas, Reconstruction Kind>
+using CtuTeam = Team<typename Gas::Real, Gas::dimension, stencil_width(Kind) + 1, 0, true>;
+
+template <class GasType, Reconstruction Kind, Abilities Can>
+class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signal::by_axis> {
+  using Base = EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signal::by_axis>;
+
+ public:
+  using Base::count;
+  using Base::dim;
+  using typename Base::Crew;
+  using typename Base::Gas;
+  using typename Base::State;
+  using typename Base::T;
+  using typename Base::V;
+  static constexpr int plane_axes = dim == 1 ? 1 : 2;
+  static constexpr int behind = stencil_width(Kind);
+  /// Tracing along z runs a plane ahead, so that a cell has all its first fluxes at once.
+  static constexpr int ahead = behind + 1;
+
+  struct Extra : Base::Extra {
+    /// From the traced states, through each cell's lower faces.
+    std::array<typename Crew::template Plane<count>, plane_axes> first_fluxes;
+  };
+  struct Own {
+    typename Crew::template Private<count> z_lower;
+    typename Crew::template Private<count> z_upper;
+    typename Crew::template Private<count> z_first_flux;
+  };
+
+  SQUALL_INLINE Ctu(const UpdateJob& job, int number, const Crew& team, Extra& extra, Own& own)
+      : Base(job, number, team, extra), first_fluxes_(extra.first_fluxes), own_(own) {}
+
+  template <class Planes>
+  SQUALL_INLINE void begin(const Planes& ring, int z) {
+    this->team_.sync();
+    this->team_.each(Crew::grown(1), [&](int c) SQUALL_LAMBDA {
+      const Profile<State> traced = trace<dim - 1>(Base::stencil(ring, z, c));
+      own_.z_lower.set(c, traced.below);
+      own_.z_upper.set(c, traced.above);
+    });
+  }
+
+  template <class Planes, class Faces>
+  SQUALL_INLINE void predict(const Planes& ring, int z, bool /*inside*/, Faces& faces) {
+    const Crew& team = this->team_;
+    team.each(Crew::grown(1), [&](int c) SQUALL_LAMBDA {
+      for_axes<plane_axes>([&](auto axis) SQUALL_LAMBDA {
+        const Profile<State> traced = trace<decltype(axis)::value>(Base::stencil(ring, z, c));
+        faces.set(c, axis, traced.below, traced.above);
+      });
+    });
+    if constexpr (dim > 1) {
+      team.sync();
+      for_axes<2>([&](auto constant) SQUALL_LAMBDA {
+        constexpr int axis = decltype(constant)::value;
+        team.each(Crew::faces(axis, 1), [&](int c) SQUALL_LAMBDA {
+          first_fluxes_[axis].set(c,
+                                  first_flux<axis>(faces.upper_in_plane(c - Crew::step(axis), axis),
+                                                   faces.lower(c, axis)));
+        });
+      });
+      team.sync();
+    }
+    team.each(Crew::grown(1),
+              [&](int c) SQUALL_LAMBDA { correct(Base::stencil(ring, z, c), faces); });
+  }
+
+ private:
+  template <int Axis>
+  [[nodiscard]] SQUALL_INLINE State first_flux(const State& left, const State& right) const {
+    return riemann_flux<Axis>(this->gas(), this->riemann(), left, right);
+  }
+
+  /// The states on a cell's two faces, with each wave averaged over what it carries there in the
+  /// step (Colella and Woodward 1984).
+  template <int Axis, class Cells>
+  [[nodiscard]] SQUALL_INLINE Profile<State> trace(const Cells& cells) const {
+    constexpr int n = 1 + Axis;
+    constexpr int p = Gas::last;
+    const State w = cells.center();
+    const Profile<State> shape = this->profile(cells, Axis);
+    const V sound = this->gas().sound_speed(w);
+    const V impedance = w[0] * sound;
+    const V admittance = reciprocal(impedance);
+    const V inverse_square = w[0] * admittance * w[0] * admittance;
+    // Sound running down and up takes the places of the normal velocity and the pressure.
+    const auto to_waves = [&](State change) SQUALL_LAMBDA {
+      const V pressure = change[p];
+      change[0] -= pressure * inverse_square;
+      change[p] = T(0.5) * (pressure + impedance * change[n]);
+      change[n] = pressure - change[p];
+      return change;
+    };
+    const auto from_waves = [&](State waves) SQUALL_LAMBDA {
+      const V pressure = waves[p] + waves[n];
+      waves[n] = (waves[p] - waves[n]) * admittance;
+      waves[p] = pressure;
+      waves[0] += pressure * inverse_square;
+      return waves;
+    };
+    const State slope = to_waves(half_change<Kind>(shape));
+    const State bend = to_waves(shape.above + shape.below);
+    const T dt_dx = by_aspect(this->job_, Axis, this->dt_dx_);
+    const auto courant = make_vec<3>([&](int wave) SQUALL_LAMBDA {
+      return dt_dx * (wave == 0 ? w[n] : (wave == 1 ? w[n] - sound : w[n] + sound));
+    });
+    // HLLE mixes waves that leave a face into its flux, so for it those are traced as well.
+    const V least = V{} + (this->riemann() == RiemannSolver::hlle ? T(-1) : T(0));
+    const auto carried = [&](T side) SQUALL_LAMBDA {
+      return from_waves(make_vec<count>([&](int v) SQUALL_LAMBDA {
+        const V swept = greater(side * courant[v == n ? 1 : (v == p ? 2 : 0)], least);
+        if constexpr (Kind == Reconstruction::plm) return swept * (side * slope[v]);
+        return swept * (side * slope[v] + (T(1.5) - swept) * bend[v]);
+      }));
+    };
+    const State below = w + shape.below - carried(-1);
+    const State above = w + shape.above - carried(1);
+    if (const auto unsafe = (Gas::is_positive(below) & Gas::is_positive(above)) == 0; any(unsafe))
+        [[unlikely]] {
+      return {choose(unsafe, w, below), choose(unsafe, w, above)};
+    }
+    return {below, above};
+  }
+
+  /// Adds to each face what the other axes' first fluxes do to the cell in half a step. Outside the
+  /// patch, the fluxes that a column lacks spoil only faces that nobody uses.
+  template <class Cells, class Faces>
+  SQUALL_INLINE void correct(const Cells& cells, Faces& faces) {
+    const int c = cells.c;
+    const Gas gas = this->gas();
+    Vec<State, dim> outflow{};
+    Profile<State> along_z{};
+    if constexpr (dim == 3) {
+      along_z = {own_.z_lower.get(c), own_.z_upper.get(c)};
+      const Profile<State> next = trace<2>(cells.moved(2, 1));
+      const State above = first_flux<2>(along_z.above, next.below);
+      outflow[2] = above - own_.z_first_flux.get(c);
+      own_.z_first_flux.set(c, above);
+      own_.z_lower.set(c, next.below);
+      own_.z_upper.set(c, next.above);
+    }
+    SQUALL_UNROLL for (int axis = 0; axis < (dim > 1 ? 2 : 0); ++axis) {
+      outflow[axis] = first_fluxes_[axis].get(c + Crew::step(axis)) - first_fluxes_[axis].get(c);
+    }
+
+    const State w = cells.center();
+    const State u = gas.conserved(w);
+    const State start = this->needs_midway() ? w - force(cells) : w;
+    const auto along_shock = Base::along_shocks(cells);
+    SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
+      State moved = u;
+      SQUALL_UNROLL for (int other = 0; other < dim; ++other) {
+        if (other != axis)
+          moved = moved - by_aspect(this->job_, other, T(0.5) * this->dt_dx_) * outflow[other];
+      }
+      const State change = (dim > 1 ? gas.primitive(moved) : w) - start;
+      const State lower = axis == 2 ? along_z.below : faces.lower(c, axis);
+      const State upper = axis == 2 ? along_z.above : faces.upper_in_plane(c, axis % plane_axes);
+      State new_lower = lower + change;
+      State new_upper = upper + change;
+      const auto unsafe =
+          ((moved[0] > 0) & Gas::is_positive(new_lower) & Gas::is_positive(new_upper)) == 0;
+      if (any(unsafe)) [[unlikely]] {
+        new_lower = choose(unsafe, lower, new_lower);
+        new_upper = choose(unsafe, upper, new_upper);
+      }
+      faces.set(c, axis, marked(along_shock[axis], new_lower),
+                marked(along_shock[axis], new_upper));
+    }
+  }
+
+  /// Returns the forcing, and keeps a cell's state half way through the step for later kernels.
+  template <class Cells>
+  [[nodiscard]] SQUALL_INLINE State force(const Cells& cells) const {
+    const State w = cells.center();
+    const State forcing = this->forcing(cells);
+    const State midway =
+        forcing + this->evolved(w, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
+                                  return half_slopes({Limiter::mc, false}, cells.along(axis, -1), w,
+                                                     cells.along(axis, 1));
+                                }));
+    this->keep_midway(cells.c, cells.z, choose(Gas::is_positive(midway), midway, w));
+    return forcing;
+  }
+
+  std::array<typename Crew::template Plane<count>, plane_axes>& first_fluxes_;
+  Own& own_;
+};
+
+}  // namespace
+
+template <>
+SweepLaunch ctu_kernel<this_target>(const KernelChoice& choice) {
+  return for_gas(choice, [&]<class Gas>(Gas) {
+    constexpr int resident = resident_blocks<Gas>(1);
+    const auto with = [&](auto kind) {
+      if constexpr (Gas::dimension == 3) {
+        if (choice.abilities == Abilities::plain)
+          return sweep_launch<Ctu<Gas, decltype(kind)::value, Abilities::plain>, resident>();
+      }
+      return sweep_launch<Ctu<Gas, decltype(kind)::value, Abilities::viscous>, resident>();
+    };
+    return choice.reconstruction == Reconstruction::plm
+               ? with(std::integral_constant<Reconstruction, Reconstruction::plm>{})
+               : with(std::integral_constant<Reconstruction, Reconstruction::ppm>{});
+  });
+}
+
+}  // namespace squall

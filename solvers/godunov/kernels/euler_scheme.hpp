@@ -1,0 +1,195 @@
+// The stages that the three schemes share: all but their way to the states on the faces.
+#pragma once
+
+#include "solvers/gas/reconstruction.hpp"
+#include "solvers/gas/riemann.hpp"
+#include "solvers/godunov/kernels/patch_scheme.hpp"
+#include "solvers/godunov/kernels/viscous_rate.hpp"
+
+namespace squall {
+
+template <class GasType, class CrewType, Reconstruction Kind, Abilities Can, Signal PlainSignal>
+class EulerScheme : public PatchScheme<GasType, CrewType> {
+  using Base = PatchScheme<GasType, CrewType>;
+
+ public:
+  using Base::dim;
+  using typename Base::Crew;
+  using typename Base::Gas;
+  using typename Base::T;
+  using typename Base::V;
+  static constexpr int count = Gas::count;
+  static constexpr int loaded = count;
+  static constexpr int face = count;
+  static constexpr int flux = count;
+  static constexpr bool is_plain = Can == Abilities::plain;
+  using State = Vec<V, count>;
+
+  SQUALL_INLINE EulerScheme(const UpdateJob& job, int number, const Crew& team,
+                            typename Base::Extra& extra)
+      : Base(job, number, team, extra) {
+    if (is_plain || job.closed_sides == 0) return;
+    SQUALL_UNROLL for (int side = 0; side < 2 * dim; ++side) {
+      if (this->access().ends(side / 2, side % 2 == 0 ? -1 : 1))
+        closed_faces_ |= job.closed_sides & 1 << side;
+    }
+  }
+
+  template <class Plane>
+  SQUALL_INLINE void fetch(int z, Plane& plane) const {
+    this->team_.fetch(this->extra_.slabs, z, plane);
+  }
+  template <class Plane>
+  SQUALL_INLINE void receive(Plane& plane) const {
+    this->team_.convert(plane,
+                        [&](const State& u) SQUALL_LAMBDA { return this->gas().primitive(u); });
+  }
+
+  template <int Axis>
+  [[nodiscard]] SQUALL_INLINE State solve(const State& left, const State& right, int c,
+                                          int z) const {
+    State f = shock_safe_flux<Axis>(this->gas(), riemann(), left, right);
+    if constexpr (!is_plain) {
+      if ((closed_faces_ >> 2 * Axis & 3) != 0) f = through_wall<Axis>(f, c, z);
+      const WorkBlocks& blocks = this->job_.mass_fluxes;
+      if (blocks.data != nullptr) store(this->work(blocks, Axis, c, z), f[0]);
+    }
+    return f;
+  }
+
+  template <class Planes>
+  SQUALL_INLINE void update(const Planes& /*ring*/, int /*c*/, int offset, int z,
+                            const State& net) {
+    State u;
+    SQUALL_UNROLL for (int v = 0; v < count; ++v) {
+      u[v] = load_constant(this->extra_.now + Base::place(v, offset, z)) + this->dt_dx_ * net[v];
+    }
+    SQUALL_UNROLL for (int v = 0; v < count; ++v)
+        store(this->extra_.next + Base::place(v, offset, z), u[v]);
+    if (any(watch_.observe(this->job_, this->gas().primitive(u), this->extra_.level)))
+        [[unlikely]] {
+      report_trouble(this->job_, this->patch_number());
+    }
+  }
+
+  SQUALL_INLINE void finish() const { watch_.report(this->job_); }
+
+ protected:
+  [[nodiscard]] SQUALL_INLINE RiemannSolver riemann() const {
+    return is_plain ? RiemannSolver::hllc : this->job_.riemann;
+  }
+  [[nodiscard]] SQUALL_INLINE Slopes slopes() const {
+    return is_plain ? Slopes{Limiter::mc, false}
+                    : Slopes{this->job_.limiter, this->job_.first_order};
+  }
+  [[nodiscard]] SQUALL_INLINE bool needs_midway() const {
+    return !is_plain && this->job_.midway.data != nullptr;
+  }
+  [[nodiscard]] SQUALL_INLINE bool is_viscous() const {
+    return Can == Abilities::viscous && this->job_.viscosity_over_dx > 0;
+  }
+
+  /// Whether a strong shock crosses the cell along `axis`: the gas is squeezed, and the pressure
+  /// changes by over a factor.
+  template <class Cells>
+  static SQUALL_INLINE auto is_shocked(const Cells& cells, int axis) {
+    constexpr T factor = 1.5;
+    const Cells lower = cells.moved(axis, -1);
+    const Cells upper = cells.moved(axis, 1);
+    const V before = lower[Gas::last];
+    const V after = upper[Gas::last];
+    return (upper[1 + axis] < lower[1 + axis]) &
+           (magnitude(after - before) > (factor - 1) / (factor + 1) * (after + before));
+  }
+
+  /// For each axis, whether its faces lie along a shock.
+  template <class Cells>
+  static SQUALL_INLINE auto along_shocks(const Cells& cells) {
+    const auto shocked =
+        make_vec<dim>([&](int axis) SQUALL_LAMBDA { return is_shocked(cells, axis); });
+    return make_vec<dim>([&](int axis) SQUALL_LAMBDA {
+      auto along = V{} > 0;
+      SQUALL_UNROLL for (int other = 1; other < dim; ++other) along =
+          along | shocked[(axis + other) % dim];
+      return along;
+    });
+  }
+
+  /// Parabolas ring behind slow shocks, so shocks get lines.
+  template <class Cells>
+  [[nodiscard]] SQUALL_INLINE Profile<State> profile(const Cells& cells, int axis) const {
+    const auto at = [&](int offset) SQUALL_LAMBDA { return cells.along(axis, offset); };
+    Profile<State> result = reconstruct<Kind>(slopes(), at);
+    if constexpr (Kind == Reconstruction::ppm) {
+      if (const auto shocked = is_shocked(cells, axis); any(shocked)) [[unlikely]] {
+        const Profile<State> line = reconstruct<Reconstruction::plm>({Limiter::mc, false}, at);
+        result = {choose(shocked, line.below, result.below),
+                  choose(shocked, line.above, result.above)};
+      }
+    }
+    return result;
+  }
+
+  /// The primitive state half a step later, by the Euler equations. `changes` are half the changes
+  /// across the cell.
+  [[nodiscard]] SQUALL_INLINE State evolved(const State& w, const Vec<State, dim>& changes) const {
+    const V volume = reciprocal(w[0]);
+    V divergence = changes[0][1];
+    SQUALL_UNROLL for (int axis = 1; axis < dim; ++axis) divergence +=
+        this->aspect(axis) * changes[axis][1 + axis];
+    State rate;
+    rate[0] = w[0] * divergence;
+    rate[Gas::last] = this->gas().gamma * w[Gas::last] * divergence;
+    SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
+      rate[1 + axis] = by_aspect(this->job_, axis, volume) * changes[axis][Gas::last];
+    }
+    SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
+      rate = rate + by_aspect(this->job_, axis, w[1 + axis]) * changes[axis];
+    }
+    return w - this->dt_dx_ * rate;
+  }
+
+  /// What sources and viscosity add to the primitive state in half a step.
+  template <class Cells>
+  [[nodiscard]] SQUALL_INLINE State forcing(const Cells& cells) const {
+    State change{};
+    if (this->job_.has_sources) {
+      SQUALL_UNROLL for (int v = 0; v < count; ++v) change[v] =
+          load(this->work(this->job_.midway, v, cells.c, cells.z));
+    }
+    if (is_viscous()) {
+      const T scale = T(0.5) * this->dt_dx_ * viscosity_over_dx<T>(this->job_, this->extra_.level);
+      change = change + scale * viscous_rate<Gas>(this->job_, cells);
+    }
+    return change;
+  }
+
+  SQUALL_INLINE void keep_midway(int c, int z, State w) const {
+    w[Gas::last] *= reciprocal(w[0]);
+    SQUALL_UNROLL for (int v = 0; v < count; ++v)
+        store(this->work(this->job_.midway, v, c, z), w[v]);
+  }
+
+ private:
+  /// Halos at heated walls and under gravity are no mirror images, so the flux needs telling that
+  /// nothing but pressure acts on a wall.
+  template <int Axis>
+  [[nodiscard]] SQUALL_INLINE State through_wall(const State& f, int c, int z) const {
+    State pushing{};
+    pushing[1 + Axis] = f[1 + Axis];
+    constexpr int nowhere = -patch_edge;
+    const int lower = (closed_faces_ >> 2 * Axis & 1) != 0 ? 0 : nowhere;
+    const int upper = (closed_faces_ >> 2 * Axis & 2) != 0 ? patch_edge : nowhere;
+    if constexpr (Axis == 2) {
+      return z == lower || z == upper ? pushing : f;
+    } else {
+      return choose(this->team_.is_at(c, Axis, lower) | this->team_.is_at(c, Axis, upper), pushing,
+                    f);
+    }
+  }
+
+  int closed_faces_ = 0;
+  Watch<Gas, V, is_plain ? PlainSignal : Signal::as_job_says> watch_;
+};
+
+}  // namespace squall

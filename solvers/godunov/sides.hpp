@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "amr/expression/device_program.hpp"
+#include "solvers/godunov/jobs.hpp"
+#include "solvers/godunov/units.hpp"
+
+namespace squall {
+
+inline constexpr std::array side_names{"x_lower", "x_upper", "y_lower",
+                                       "y_upper", "z_lower", "z_upper"};
+
+/// The boundary conditions, compiled for the device.
+class Sides {
+ public:
+  Sides(const FlowCase& flow, const Units& units, Device& device);
+
+  [[nodiscard]] const std::array<SideCondition, 6>& conditions() const { return conditions_; }
+
+ private:
+  std::vector<DeviceProgram> programs_;
+  std::vector<Buffer<Code>> scalar_codes_;
+  std::array<SideCondition, 6> conditions_{};
+};
+
+/// A bit for each side that is solid from end to end, and whose halo may be no mirror image.
+int closed_sides(const FlowCase& flow);
+
+struct SideFault {
+  std::string key;
+  std::string problem;  ///< such as "the pressure is not positive"
+};
+
+/// Why a side gave a state that is not physical.
+SideFault find_fault(const FlowCase& flow, int side, const Point& point, double time);
+
+}  // namespace squall

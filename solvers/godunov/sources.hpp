@@ -1,0 +1,21 @@
+// Gravity and the user's sources, as formulas for the kernels.
+#pragma once
+
+#include <vector>
+
+#include "solvers/godunov/units.hpp"
+
+namespace squall {
+
+bool has_gravity(const FlowCase& flow);
+/// Gravity included.
+bool has_sources(const FlowCase& flow);
+
+/// The outputs of the programs of a `SourceJob`, before the sweep and after it.
+std::vector<Expression> predictor_rates(const FlowCase& flow, const Units& units);
+std::vector<Expression> corrector_rates(const FlowCase& flow, const Units& units);
+
+/// 1 over the longest step that the sources allow, from the stored state.
+Expression source_stiffness(const FlowCase& flow, const Units& units);
+
+}  // namespace squall

@@ -1,0 +1,125 @@
+#include "solvers/godunov/stepper.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "solvers/godunov/failure_text.hpp"
+#include "solvers/godunov/sources.hpp"
+
+namespace squall {
+
+Stepper::Stepper(const FlowCase& flow, Integrator integrator, GasModel& model, Grid& grid)
+    : flow_(flow),
+      cfl_limit_(cfl_limit(integrator, flow.box.dimension)),
+      model_(model),
+      grid_(grid),
+      probe_(grid) {}
+
+double Stepper::stiffness(Pool pool, double time) {
+  if (const auto constant = stiffness_.constant()) return *constant;
+  probe_.show(pool, time);
+  // A source that is NaN spoils the state, and is reported there.
+  const double largest = probe_.reduce({stiffness_})[0].maximum;
+  return std::isfinite(largest) ? largest : 0;
+}
+
+StepLimits Stepper::initial_limits() {
+  stiffness_ = source_stiffness(flow_, model_.units());
+  const MeshView mesh = grid_.view(Pool::current, 0);
+  const auto checked = [&] {
+    const Sighting sighting = model_.finish_watch();
+    if (sighting.failure) throw initial_failure(flow_, grid_, sighting);
+    return sighting;
+  };
+  model_.start_watch(grid_.patch_count());
+  model_.totals(mesh, grid_.patch_count());
+  checked();
+  grid_.fill_halos(mesh);
+  return {checked().signal_speed, stiffness(Pool::current, 0)};
+}
+
+double Stepper::step_for(const StepLimits& limits, bool subcycle) const {
+  const double span = schedule(subcycle).ticks() * flow_.box.spacing(0, grid_.finest_level());
+  return std::min(flow_.scheme.cfl * span / limits.signal_speed, 1 / limits.stiffness);
+}
+
+StepPlan Stepper::plan(const StepLimits& limits) const {
+  return {step_for(limits, flow_.scheme.subcycle), flow_.scheme.subcycle};
+}
+
+Attempt Stepper::attempt(double time, const StepPlan& plan) {
+  model_.start_watch(grid_.patch_count(), plan.caution);
+  step_levels(grid_, schedule(plan.subcycle), time, plan.dt);
+  const Sighting sighting = model_.finish_watch();
+  return {plan,
+          sighting,
+          {sighting.signal_speed, sighting.failure ? 0 : stiffness(Pool::trial, time + plan.dt)}};
+}
+
+// Speeds may grow within a step, as they do when a jump breaks up, but not past the limit.
+bool Stepper::is_short_enough(const Attempt& attempt) const {
+  const double leeway = std::max(cfl_limit_ / flow_.scheme.cfl, 1.05);
+  return attempt.plan.dt <=
+             leeway * step_for({attempt.limits.signal_speed, 0}, attempt.plan.subcycle) &&
+         attempt.plan.dt * attempt.limits.stiffness <= 2;
+}
+
+bool Stepper::is_sound(const Attempt& attempt) const {
+  return !attempt.sighting.failure && is_short_enough(attempt);
+}
+
+StepPlan Stepper::safer(const Attempt& attempt) const {
+  StepPlan plan = attempt.plan;
+  if (!attempt.sighting.failure || !is_short_enough(attempt)) {
+    // After an instability the speed seen may be far above any real one.
+    plan.dt = std::max(step_for(attempt.limits, plan.subcycle), plan.dt / 8);
+    return plan;
+  }
+  // Mending has failed. Levels that step together are the first remedy, at no loss of accuracy.
+  if (plan.subcycle) {
+    plan.dt /= std::max(schedule(true).ticks(), 2);
+    plan.subcycle = false;
+    return plan;
+  }
+  const bool scalars_first =
+      attempt.sighting.failure->cause == Failure::scalar && plan.caution == Caution::none;
+  plan.caution = scalars_first ? Caution::flat_scalars : Caution::first_order;
+  plan.dt /= 2;
+  return plan;
+}
+
+Attempt Stepper::take_step(double time, StepPlan plan) {
+  constexpr int most_attempts = 16;
+  for (int attempts = 1;; ++attempts, ++redone_steps_) {
+    const Attempt result = attempt(time, plan);
+    if (is_sound(result) && time + plan.dt > time) {
+      if (plan.caution != Caution::none) ++first_order_steps_;
+      return result;
+    }
+    plan = safer(result);
+    if (attempts == most_attempts || !(time + result.plan.dt > time)) give_up(time, result);
+  }
+}
+
+void Stepper::give_up(double time, const Attempt& attempt) {
+  const StepPlan& plan = attempt.plan;
+  if (const auto& failure = attempt.sighting.failure) {
+    const double then = time + plan.dt * failure->tick / schedule(plan.subcycle).ticks();
+    throw RunError(describe_failure(flow_, grid_, attempt.sighting, then));
+  }
+  const bool is_stiff = 1 / attempt.limits.stiffness <= step_for(attempt.limits, plan.subcycle);
+  const FlowState state = model_.units().from_stored(flow_);
+  Expression squared_speed = state.pressure / state.density;
+  for (const Expression& velocity : state.velocity)
+    squared_speed = squared_speed + velocity * velocity;
+  const Expression& culprit = is_stiff ? stiffness_ : squared_speed;
+  probe_.show(Pool::trial, time + plan.dt);
+  const double worst = probe_.reduce({culprit})[0].maximum;
+  throw RunError(fmt::format(
+      "the time step fell to {:.3g} at t = {:.8g}, because {} at {}", plan.dt, time,
+      is_stiff ? "a source drains or drives the gas ever faster" : "wave speeds grow without bound",
+      probe_.find(is_less(0.999 * worst, culprit)).value_or("a side")));
+}
+
+}  // namespace squall
