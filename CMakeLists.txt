@@ -16,11 +16,13 @@ squall_layer(solvers squall_amr)
 squall_layer(io squall_amr tomlplusplus::tomlplusplus HDF5::HDF5 nlohmann_json::nlohmann_json)
 squall_layer(src squall_solvers squall_io CLI11::CLI11)
 squall_embed_problems(squall_src)
+# Nothing in these loops over cells, and they compile much faster with less optimisation.
+file(GLOB_RECURSE cold_sources src/*.cpp io/problem/*.cpp)
+set_property(SOURCE ${cold_sources} APPEND PROPERTY COMPILE_OPTIONS -O1)
 set_property(SOURCE src/version.cpp PROPERTY COMPILE_DEFINITIONS SQUALL_VERSION="${PROJECT_VERSION}")
 
 add_executable(squall src/main.cpp)
 target_link_libraries(squall PRIVATE squall_src)
-target_compile_options(squall PRIVATE -O1)  # CLI11 is slow to optimise
 
 if(SQUALL_TESTS)
   enable_testing()
