@@ -50,7 +50,7 @@ void for_each_table(Tree& setting, const Kind& kind, Use use) {
   if (kind.members.empty()) return;
   if (setting.template is<Setting::Table>()) {
     use(setting);
-  } else if (kind.is_repeated) {
+  } else if (kind.is_repeated || kind.may_repeat) {
     for (Tree& entry : setting.children) {
       if (entry.template is<Setting::Table>()) use(entry);
     }
@@ -101,13 +101,16 @@ void read_one(Setting& setting, const Key& key) {
   if (key.kind.read) key.kind.read(setting);
   if (!key.kind.members.empty()) read_members(setting, key.kind);
   if (key.then) key.then(setting);
-  if (setting.children.size() == 1 && !key.kind.shorthand.empty()) {
-    setting.replace_with(setting.children.front());
-  }
 }
 
 void read_key(Setting& setting, const Key& key) {
-  if (!key.kind.is_repeated) return read_one(setting, key);
+  if (!key.kind.is_repeated && !(key.kind.may_repeat && setting.is<Setting::List>())) {
+    read_one(setting, key);
+    if (setting.children.size() == 1 && !key.kind.shorthand.empty()) {
+      setting.replace_with(setting.children.front());
+    }
+    return;
+  }
   if (!setting.is<Setting::List>() || setting.children.size() > max_list_entries) {
     setting.refuse_type(
         fmt::format("up to {} tables, each under [[{}]]", max_list_entries, setting.key));
@@ -139,7 +142,13 @@ Default preset(const Setting& value) {
 }
 
 void expand_shorthands(Setting& setting, const Kind& kind) {
-  if (!kind.shorthand.empty() && setting.is<std::string>()) setting.wrap_in({}, kind.shorthand);
+  const auto expand_word = [&](Setting& word) {
+    if (!kind.shorthand.empty() && word.is<std::string>()) word.wrap_in({}, kind.shorthand);
+  };
+  expand_word(setting);
+  if (kind.may_repeat && setting.is<Setting::List>()) {
+    std::ranges::for_each(setting.children, expand_word);
+  }
   if (kind.is_repeated && setting.is<Setting::Table>()) setting.wrap_in({Setting::List{}});
   for_each_table(setting, kind, [&](Setting& table) {
     for (const Key& key : kind.members) {
@@ -151,6 +160,7 @@ void expand_shorthands(Setting& setting, const Kind& kind) {
 void read_document(Setting& document, const Kind& kind) {
   expand_shorthands(document, kind);
   refuse_unknown_keys(document, kind, kind);
+  if (kind.read) kind.read(document);
   read_members(document, kind);
 }
 

@@ -32,9 +32,10 @@ struct Key {
   /// What a key holds.
   struct Kind {
     std::string description;
-    Action read{};               ///< a value: checks it and stores it
+    Action read{};               ///< checks and stores a value; precedes a table's members
     std::vector<Key> members{};  ///< a table: read in this order
     bool is_repeated = false;    ///< a list of such tables
+    bool may_repeat = false;     ///< one such table, or a list of them
     std::string shorthand{};     ///< the member that a string in place of the table stands for
     bool lists_members = true;   ///< in the reference
   };

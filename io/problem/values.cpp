@@ -57,6 +57,10 @@ std::int64_t read_integer(const Setting& setting, Scope& scope, const Range& ran
   return static_cast<std::int64_t>(value);
 }
 
+void check_if_fixed(const Setting& setting, const Expression& formula, const Range& range) {
+  if (const auto value = formula.constant()) check_range(setting, *value, range, "number");
+}
+
 bool read_flag(const Setting& setting) {
   if (!setting.is<bool>()) setting.refuse_type("true or false, without quotes");
   return std::get<bool>(setting.value);
@@ -68,7 +72,9 @@ std::size_t read_choice(const Setting& setting, const Names& choices) {
 }
 
 std::size_t match_choice(const Setting& setting, std::string_view word, const Names& choices) {
-  const auto found = std::find(choices.begin(), choices.end(), lower_case(trimmed(word)));
+  auto found = std::ranges::find(choices, trimmed(word));
+  if (found == choices.end())
+    found = std::ranges::find(choices, lower_case(trimmed(word)), lower_case);
   if (found == choices.end()) {
     setting.refuse(fmt::format("{} is not one of the choices ({}); {}", in_quotes(word),
                                fmt::join(choices, ", "), suggestion(word, choices, "pick one")));

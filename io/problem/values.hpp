@@ -22,9 +22,11 @@ struct Range {
 
 double read_number(const Setting& setting, Scope& scope, const Range& range = {});
 std::int64_t read_integer(const Setting& setting, Scope& scope, const Range& range = {});
+/// Refuses a formula that is one fixed number outside `range`.
+void check_if_fixed(const Setting& setting, const Expression& formula, const Range& range);
 bool read_flag(const Setting& setting);
 
-/// The place in `choices`, which are in lower case, of a word in any case.
+/// The place in `choices` of a word in any case; one in the same case comes first.
 std::size_t read_choice(const Setting& setting, const Names& choices);
 /// The same for a word that is not the setting's value, such as its name.
 std::size_t match_choice(const Setting& setting, std::string_view word, const Names& choices);

@@ -1,83 +1,135 @@
+// Which boundary each side gets, and the checks that depend on the side.
 #include <fmt/format.h>
 
+#include <map>
 #include <memory>
+#include <span>
 #include <utility>
 
+#include "src/case/boundary_kind.hpp"
 #include "src/case/keys.hpp"
 
 namespace squall {
 namespace {
+
+constexpr std::size_t most_alternatives = 16;
+
+/// What each key of [boundary] holds, by its name.
+using Choices = std::map<std::string, Side>;
 
 std::string axis_name(int axis) { return {"xyz"[axis]}; }
 std::string side_name(int side) {
   return axis_name(side / 2) + (side % 2 == 0 ? "_lower" : "_upper");
 }
 
-Key inflow_value(const std::string& name, Kind kind, const Boundary& boundary, const Draft& draft) {
-  const Default from_initial{"`initial." + name + "`",
-                             [name, &boundary, &draft](const Setting&) -> std::optional<Setting> {
-                               if (boundary.type != BoundaryType::inflow) return std::nullopt;
-                               return *draft.initial.find(name);
-                             }};
-  return {name, std::move(kind), from_initial,
-          "Of an inflow, on the side itself and at the current time.",
-          [&boundary](const Setting& setting) {
-            if (boundary.type == BoundaryType::inflow) return;
-            setting.refuse(R"(only an inflow takes this; remove it, or set type = "inflow")");
-          }};
-}
-
-Kind boundary_kind(Boundary& boundary, Draft& draft) {
-  FlowState& state = boundary.state;
-  Kind kind = table_of({
-      {"type",
-       Draft::choice(boundary.type, {{"periodic", BoundaryType::periodic},
-                                     {"outflow", BoundaryType::outflow},
-                                     {"slip", BoundaryType::slip},
-                                     {"inflow", BoundaryType::inflow}}),
-       required(),
-       "`outflow` continues the nearest cells' state, `slip` is a reflecting wall, and `inflow` "
-       "holds a given state. Both sides of an axis are periodic, or neither."},
-      inflow_value("density", draft.field(state.density), boundary, draft),
-      inflow_value("velocity", draft.vector_field(state.velocity), boundary, draft),
-      inflow_value("pressure", draft.field(state.pressure), boundary, draft),
-  });
-  kind.description = "boundary";
-  kind.shorthand = "type";
-  return kind;
-}
-
-/// A key that sets `count` sides, starting with `first`.
-Key sides_key(const std::string& name, int first, int count, const std::string& about,
-              Draft& draft) {
+/// A key for sides of `axis`, or of later axes too.
+Key sides_key(const std::string& name, int axis, const std::string& about,
+              const std::shared_ptr<Choices>& choices, Draft& draft) {
   const auto boundary = std::make_shared<Boundary>();
   Key key{name, boundary_kind(*boundary, draft), absent(), about};
   key.kind.lists_members = name == "all";
-  key.then = [&draft, boundary, first, count](const Setting& setting) {
-    const int used_sides = 2 * draft.dimension();
-    if (first >= used_sides) {
-      setting.refuse(
-          fmt::format("a {}D mesh has no such side; remove this key", draft.dimension()));
-    }
+  key.kind.read = [&draft, axis](const Setting& setting) {
+    if (axis < draft.dimension()) return;
+    setting.refuse(fmt::format("a {}D mesh has no such side; remove this key", draft.dimension()));
+  };
+  key.then = [name, choices, boundary](const Setting& setting) {
     boundary->key = setting.key;
-    for (int side = first; side < std::min(first + count, used_sides); ++side) {
-      draft.problem.flow.boundaries[side] = *boundary;
-    }
+    (*choices)[name].push_back(std::exchange(*boundary, {}));
   };
   return key;
+}
+
+std::span<const Setting> entries_of(const Setting& choice) {
+  return choice.is<Setting::List>() ? std::span(choice.children) : std::span(&choice, 1);
+}
+
+void check_alternatives(const Setting& choice, const Side& side) {
+  if (side.empty() || side.size() > most_alternatives) {
+    choice.refuse_type(fmt::format("a boundary, or a list of 1 to {}", most_alternatives));
+  }
+  for (std::size_t i = 0; const Setting& entry : entries_of(choice)) {
+    if (side[i].type == BoundaryType::periodic && choice.is<Setting::List>()) {
+      entry.refuse("periodic takes a whole side, so it cannot be in a list; give it alone");
+    }
+    const bool is_last = ++i == side.size();
+    const Setting* where = entry.find("where");
+    if (is_last && where != nullptr) {
+      where->refuse(
+          "the last entry covers the rest of the side, so it takes no `where`; end the list with "
+          R"(one that has none, as in [{ where = "x < 0", type = "slip" }, { type = "wall" }])");
+    }
+    if (!is_last && where == nullptr) {
+      entry.refuse(
+          "this entry has no `where`, so those after it never apply; add one, or put it last");
+    }
+  }
+}
+
+void fit_wall(const Setting& entry, int side, Boundary& wall, Draft& draft) {
+  const bool is_viscous = draft.problem.flow.fluid.viscosity > 0;
+  if (wall.temperature && !is_viscous) {
+    draft.report_unused(*entry.find("temperature"), "without fluid.viscosity no heat is conducted");
+  }
+  for (int axis = 0; axis < draft.dimension(); ++axis) {
+    const Setting& setting = entry.find("velocity")->children[axis];
+    Expression& component = wall.state.velocity[axis];
+    if (component.constant() == 0) continue;
+    if (axis != side / 2) {
+      if (!is_viscous) draft.report_unused(setting, "without fluid.viscosity a wall drags nothing");
+      continue;
+    }
+    if (component.constant()) {
+      setting.refuse(fmt::format(
+          R"(a wall moves only along itself, and this is normal to {}; make it 0 there, or use "inflow")",
+          side_name(side)));
+    }
+    // A formula may be meant for several sides, as in a rotating box, or vanish on this one.
+    draft.report_unused(
+        setting, fmt::format("on the {} sides, where it is normal to the wall", axis_name(axis)));
+    component = 0;
+  }
+}
+
+void fit_inlet(const Setting& entry, int side, Boundary& inlet) {
+  const double inward = side % 2 == 0 ? 1 : -1;
+  Expression& normal = inlet.direction[side / 2];
+  const Setting* direction = entry.find("direction");
+  if (direction == nullptr) {
+    normal = inward;
+  } else if (normal.constant().value_or(inward) * inward <= 0) {
+    direction->refuse(fmt::format(
+        "this does not point into the box at {}; make its {} component {} there, or leave it out",
+        side_name(side), axis_name(side / 2), inward > 0 ? "positive" : "negative"));
+  }
+}
+
+/// The most specific key that covers the side.
+const Setting& choice_for(const Setting& table, int side) {
+  for (const std::string& name : {side_name(side), axis_name(side / 2), std::string("all")}) {
+    if (const Setting* choice = table.find(name)) return *choice;
+  }
+  table.refuse(fmt::format(
+      R"({} has no boundary, and there is no default; add one, such as all = "outflow")",
+      side_name(side)));
+}
+
+/// A key is checked against the sides that it gets, and not those that another key takes from it.
+void finish_side(const Setting& table, int side, const Choices& choices, Draft& draft) {
+  const Setting& choice = choice_for(table, side);
+  Side& boundaries = draft.problem.flow.sides[side];
+  boundaries = choices.at(choice.name);
+  for (std::size_t i = 0; const Setting& entry : entries_of(choice)) {
+    Boundary& boundary = boundaries[i++];
+    if (boundary.type == BoundaryType::wall) fit_wall(entry, side, boundary, draft);
+    if (boundary.type == BoundaryType::total) fit_inlet(entry, side, boundary);
+  }
 }
 
 void finish_axis(const Setting& table, int axis, FlowCase& flow) {
   const int lower = 2 * axis;
   const int upper = lower + 1;
-  for (const int side : {lower, upper}) {
-    if (!flow.boundaries[side].key.empty()) continue;
-    table.refuse(fmt::format(
-        R"({} has no boundary, and there is no default; add one, such as all = "outflow")",
-        side_name(side)));
-  }
   const auto is_periodic = [&](int side) {
-    return flow.boundaries[side].type == BoundaryType::periodic;
+    return flow.sides[side].front().type == BoundaryType::periodic;
   };
   flow.box.periodic[axis] = is_periodic(lower);
   if (is_periodic(lower) == is_periodic(upper)) return;
@@ -90,27 +142,36 @@ void finish_axis(const Setting& table, int axis, FlowCase& flow) {
                            side_name(periodic), side_name(other)));
 }
 
+void finish_table(const Setting& table, Choices& choices, Draft& draft) {
+  for (const Setting& choice : table.children) check_alternatives(choice, choices[choice.name]);
+  for (int side = 0; side < 2 * draft.dimension(); ++side) finish_side(table, side, choices, draft);
+  for (int axis = 0; axis < draft.dimension(); ++axis) finish_axis(table, axis, draft.problem.flow);
+}
+
 }  // namespace
 
 Key boundary_table(Draft& draft) {
-  // More specific keys come later, and so overwrite the others.
+  const auto choices = std::make_shared<Choices>();
   std::vector<Key> keys{
-      sides_key("all", 0, 6, "Every side. The other boundaries take the same keys.", draft)};
+      sides_key("all", 0, "Every side. The other boundaries take the same keys.", choices, draft)};
   for (int axis = 0; axis < 3; ++axis) {
-    keys.push_back(sides_key(axis_name(axis), 2 * axis, 2, "Both sides of that axis.", draft));
+    keys.push_back(sides_key(axis_name(axis), axis, "Both sides of that axis.", choices, draft));
   }
   for (int side = 0; side < 6; ++side) {
-    keys.push_back(sides_key(side_name(side), side, 1, "That side.", draft));
+    keys.push_back(sides_key(side_name(side), side / 2, "That side.", choices, draft));
   }
   return {
       "boundary", table_of(std::move(keys)), all_defaults(),
-      "Every side needs a boundary, and the most specific key wins. A boundary is a type, as in "
-      "`all = \"outflow\"`, or a table, as in `x_lower = { type = \"inflow\", density = 2 }`.",
-      [&](const Setting& table) {
-        for (int axis = 0; axis < draft.dimension(); ++axis) {
-          finish_axis(table, axis, draft.problem.flow);
-        }
-      }};
+      fmt::format(
+          "Every side needs a boundary, and the most specific key wins. A boundary is a type, as "
+          "in "
+          "`all = \"outflow\"`, or a table, as in `x_lower = {{ type = \"inflow\", density = 2 "
+          "}}`. "
+          "Its fields are taken on the side itself and at the current time. In a list of up to {}, "
+          "the first whose `where` holds applies, or else the last: "
+          "`y_lower = [{{ where = \"x < 0\", type = \"slip\" }}, {{ type = \"wall\" }}]`.",
+          most_alternatives),
+      [&draft, choices](const Setting& table) { finish_table(table, *choices, draft); }};
 }
 
 }  // namespace squall

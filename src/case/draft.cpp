@@ -2,16 +2,28 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "amr/expression/program.hpp"
+#include "io/problem/tokens.hpp"
 
 namespace squall {
 
 Draft::Draft() {
   for (const char* name :
        {"density", "velocity_x", "velocity_y", "velocity_z", "pressure", "temperature"}) {
-    scope.add_variable(name, Expression::symbol(name));
-    flow_fields_.emplace(name, Expression::stored(static_cast<int>(flow_fields_.size())));
+    add_flow_field(name);
   }
+}
+
+void Draft::add_flow_field(const std::string& name) {
+  scope.add_variable(name, Expression::symbol(name));
+  flow_fields_.emplace(name, Expression::stored(static_cast<int>(flow_fields_.size())));
+}
+
+void Draft::report_unused(const Setting& setting, std::string_view reason) {
+  std::string note = fmt::format("{}: {}", setting.key, reason);
+  if (std::ranges::count(problem.unused, note) == 0) problem.unused.push_back(std::move(note));
 }
 
 Kind Draft::word(const Names& words) {
@@ -33,31 +45,32 @@ Kind Draft::point(Point& target) {
           }};
 }
 
-Kind Draft::field(Expression& target) {
-  return {"field", [this, &target](const Setting& setting) { target = read_field(setting); }};
-}
-
-Kind Draft::vector_field(std::array<Expression, 3>& target) {
-  return {"list of fields, one per axis", [this, &target](const Setting& setting) {
+Kind Draft::vector_field(VectorExpression& target, Reach reach) {
+  return {fmt::format("list of {}s, one per axis", field_noun(reach)),
+          [this, &target, reach](const Setting& setting) {
             int axis = 0;
-            for (const Setting& entry : one_per_axis(setting)) target[axis++] = read_field(entry);
+            for (const Setting& entry : one_per_axis(setting)) {
+              target[axis++] = read_field(entry, reach);
+            }
           }};
 }
 
-Expression Draft::read_field(const Setting& setting) {
-  const Formula formula = scope.read(setting);
-  for (const auto& [variable, constant] : formula.variables) {
-    if (!flow_fields_.contains(variable)) continue;
-    setting.refuse(describe_use(formula, variable) +
-                   ", but only integrals may name the flow's fields; to share a formula, put it "
-                   "under [constants]");
-  }
-  check_runnable(setting, formula);
-  return formula.expression;
+Default Draft::zero_vector() const {
+  return {"zeros", [this](const Setting&) {
+            Setting zeros{Setting::List{}};
+            for (int axis = 0; axis < dimension(); ++axis) zeros.add({0.0});
+            return zeros;
+          }};
 }
 
-Expression Draft::read_integrand(const Setting& setting) {
+Expression Draft::read_field(const Setting& setting, Reach reach) {
   const Formula formula = scope.read(setting);
+  for (const auto& [variable, constant] : formula.variables) {
+    if (reach == Reach::flow || !flow_fields_.contains(variable)) continue;
+    setting.refuse(describe_use(formula, variable) +
+                   ", but only integrals, sources and gravity may name the flow's fields; to share "
+                   "a formula, put it under [constants]");
+  }
   check_runnable(setting, formula);
   return formula.expression;
 }
@@ -77,10 +90,21 @@ void Draft::check_runnable(const Setting& setting, const Formula& formula) const
   }
 }
 
+void Draft::check_new_symbol(const Setting& setting) const {
+  if (!is_identifier(setting.name)) {
+    setting.refuse(
+        "expressions cannot use this name; start with a letter, then letters, digits and _");
+  }
+  check_new_name(setting);
+}
+
 void Draft::check_new_name(const Setting& setting) const {
   if (setting.name == "gamma") {
     setting.refuse(
         "this name is taken by fluid.gamma; set that under [fluid], or pick another name");
+  }
+  if (std::ranges::count(problem.flow.scalar_names, setting.name) > 0) {
+    setting.refuse("a scalar under [initial] has this name; pick another");
   }
   if (scope.is_built_in(setting.name)) {
     setting.refuse("this name already has a meaning in expressions; pick another");

@@ -1,7 +1,6 @@
 // A problem while its file is being read, and the kinds of value that its keys hold.
 #pragma once
 
-#include <array>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,6 +10,11 @@
 #include "src/case/problem.hpp"
 
 namespace squall {
+
+/// What a formula may name: position and time, or also the flow's state and scalars.
+enum class Reach { place, flow };
+
+inline constexpr Range positive{.above = 0};
 
 /// Each kind stores what it reads in `target`. The draft and the targets outlive the kinds.
 class Draft {
@@ -49,14 +53,31 @@ class Draft {
   static Kind word(const Names& words);
   static Kind flag(bool& target);
   Kind point(Point& target);
-  /// An expression of position and time.
-  Kind field(Expression& target);
-  Kind vector_field(std::array<Expression, 3>& target);
 
-  /// An expression of position, time and the flow's fields.
-  Expression read_integrand(const Setting& setting);
+  /// `range` is checked here if the field is one fixed number, and else by the solver.
+  template <class Target>
+  Kind field(Target& target, const Range& range = {}, Reach reach = Reach::place) {
+    return {range.describe(field_noun(reach)),
+            [this, &target, range, reach](const Setting& setting) {
+              const Expression formula = read_field(setting, reach);
+              check_if_fixed(setting, formula, range);
+              target = formula;
+            }};
+  }
+
+  Kind vector_field(VectorExpression& target, Reach reach = Reach::place);
+  /// The default of a vector that is 0.
+  [[nodiscard]] Default zero_vector() const;
+
+  Expression read_field(const Setting& setting, Reach reach = Reach::place);
   /// Refuses a name that already has a meaning in expressions.
   void check_new_name(const Setting& setting) const;
+  /// Also refuses one that expressions cannot spell.
+  void check_new_symbol(const Setting& setting) const;
+  /// Lets formulas of the flow name it.
+  void add_flow_field(const std::string& name);
+  /// Notes for the user that the run ignores `setting`.
+  void report_unused(const Setting& setting, std::string_view reason);
 
   [[nodiscard]] int dimension() const { return problem.flow.box.dimension; }
 
@@ -65,11 +86,13 @@ class Draft {
   Setting initial;  ///< the table as read, from which boundaries take their defaults
 
  private:
-  Expression read_field(const Setting& setting);
+  static std::string field_noun(Reach reach) {
+    return reach == Reach::flow ? "flow field" : "field";
+  }
   void check_runnable(const Setting& setting, const Formula& formula) const;
   [[nodiscard]] const std::vector<Setting>& one_per_axis(const Setting& setting) const;
 
-  Symbols flow_fields_;  ///< stand-ins, with which an integrand can be compiled
+  Symbols flow_fields_;  ///< stand-ins, with which a formula of the flow can be compiled
 };
 
 }  // namespace squall

@@ -11,9 +11,23 @@ Kind problem_keys(Draft& draft);
 
 Key mesh_table(Draft& draft);
 Key refine_table(Draft& draft);
+Key fluid_table(Draft& draft);
+Key source_table(Draft& draft);
+Key solver_table(Draft& draft);
+Key initial_table(Draft& draft);
 Key boundary_table(Draft& draft);
 Key time_table(Draft& draft);
 Key output_table(Draft& draft);
+
+/// These two give their names a meaning before any key is read, since every table may use them.
+void declare_gamma(const Setting& document, Draft& draft);
+void declare_scalars(const Setting& document, Draft& draft);
+
+/// A table of fields by scalar. Those that it leaves out are as in [initial].
+Kind scalar_values(std::vector<Expression>& target, Draft& draft);
+
+/// Refuses a name that a column of the history has, or is unfit for one.
+void check_column_name(const Setting& setting);
 
 /// For a table that may be left out, which then holds its keys' defaults.
 Default all_defaults();

@@ -36,12 +36,10 @@ void read_integrals(const Setting& table, Draft& draft) {
     table.refuse(fmt::format("more than the limit of {}; remove some", most_integrals));
   }
   for (const Setting& integral : table.children) {
-    check_label(integral, integral.name);
+    check_column_name(integral);
     draft.check_new_name(integral);
-    if (std::ranges::count(history_columns, integral.name) > 0) {
-      integral.refuse("this name is kept for a column of history.csv; pick another");
-    }
-    draft.problem.output.integrals.push_back({integral.name, draft.read_integrand(integral)});
+    draft.problem.output.integrals.push_back(
+        {integral.name, draft.read_field(integral, Reach::flow)});
   }
 }
 
@@ -113,6 +111,13 @@ Key line_list(Draft& draft) {
 
 }  // namespace
 
+void check_column_name(const Setting& setting) {
+  check_label(setting, setting.name);
+  if (std::ranges::count(history_columns, setting.name) > 0) {
+    setting.refuse("this name is kept for a column of history.csv; pick another");
+  }
+}
+
 Key time_table(Draft& draft) {
   TimeLimits& time = draft.problem.time;
   return {
@@ -141,8 +146,8 @@ Key output_table(Draft& draft) {
       {"history_steps", draft.integer<std::int64_t>(output.history_steps, {.at_least = 1}),
        absent("often enough to plot"), "Steps between the rows of `history.csv`."},
       {"integrals", integrals, absent(),
-       fmt::format("Up to {} more columns of `history.csv`, each the volume integral of an "
-                   "expression, as in `heavy = \"density > 2 ? density : 0\"`.",
+       fmt::format("Up to {} more columns of `history.csv`, each the volume integral of a "
+                   "flow field, as in `heavy = \"density > 2 ? density : 0\"`.",
                    most_integrals)},
       line_list(draft),
   });

@@ -46,6 +46,7 @@ struct Problem {
   FlowCase flow;
   TimeLimits time;
   OutputSettings output;
+  std::vector<std::string> unused;  ///< "key: why", for each key that was given but has no effect
   /// The problem as TOML with every default filled in; loading it gives this problem again.
   std::string complete_text;
   /// "file:line" or "--set" by dotted key, for what the user gave; the file under "".

@@ -19,8 +19,8 @@ from, and `squall check FILE` shows a file with its defaults filled in. An unkno
 Choices such as `"hllc"` may be in any case.
 
 A *number* may be written as an [expression](#expressions) in quotes, such as `"5/3"`. A *field* is
-a number, or an expression that may also use position and time. A *name* has letters, digits, `_`
-and `-`.
+a number, or an expression that may also use position and time. A *flow field* may also use the
+state of the gas and its scalars. A *name* has letters, digits, `_` and `-`.
 
 `--set KEY=VALUE` changes one key for one run. The value is TOML, or else a string. An entry of a
 list goes by its name or its number:
@@ -37,11 +37,12 @@ constexpr std::string_view language = R"(
 | Name | Meaning | Allowed in |
 | --- | --- | --- |
 | `pi`, `gamma`, your constants | | any expression |
-| `x`, `y`, `z` | position, along the axes that the mesh has | fields and integrals |
-| `r`, `t` | distance from the origin; time | fields and integrals |
-| `density`, `velocity_x`, `velocity_y`, `velocity_z`, `pressure`, `temperature` | the flow | integrals |
+| `x`, `y`, `z` | position, along the axes that the mesh has | fields and flow fields |
+| `r`, `t` | distance from the origin; time | fields and flow fields |
+| `density`, `velocity_x`, `velocity_y`, `velocity_z`, `pressure`, `temperature`, your scalars | the flow | flow fields: gravity, sources and integrals |
 
-A constant or an integral may not take a built-in name, nor an integral that of a history column.
+A constant, a scalar or an integral may not take a built-in name or a scalar's. The last two may not
+take that of a history column either.
 
 | Operators, tightest first | Notes |
 | --- | --- |
@@ -73,7 +74,7 @@ The functions are {}.
 | operations in a chain, through constants too | {} |
 | constants | {} |
 | regions, deposits or lines | {} |
-| characters in the name of a line or an integral | {} |
+| characters in the name of a line, a scalar or an integral | {} |
 )";
 
 bool has_section(const Key& key) { return !key.kind.members.empty() && key.kind.lists_members; }

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <utility>
 
@@ -11,15 +10,18 @@
 namespace squall {
 namespace {
 
-const std::array<RefineCriterion, 3>& default_criteria() {
-  static const std::array<RefineCriterion, 3> table{
-      {{"density", 0.1}, {"pressure", 0.1}, {"vorticity", 0.05}}};
-  return table;
+constexpr double scalar_threshold = 0.05;
+
+/// Each field that can be followed, with its default threshold.
+std::vector<RefineCriterion> default_criteria(const Names& scalars = {}) {
+  std::vector<RefineCriterion> criteria{{"density", 0.1}, {"pressure", 0.1}, {"vorticity", 0.05}};
+  for (const std::string& scalar : scalars) criteria.push_back({scalar, scalar_threshold});
+  return criteria;
 }
 
-Names field_names() {
+Names field_names(const std::vector<RefineCriterion>& criteria) {
   Names names;
-  for (const RefineCriterion& criterion : default_criteria()) names.push_back(criterion.field);
+  for (const RefineCriterion& criterion : criteria) names.push_back(criterion.field);
   return names;
 }
 
@@ -33,10 +35,11 @@ void read_criteria(const Setting& on, Draft& draft) {
     on.refuse_type(R"(a list such as ["density"], or a table such as { density = 0.1 })");
   }
   std::vector<RefineCriterion>& criteria = draft.problem.flow.refine.criteria;
+  const std::vector<RefineCriterion> known = default_criteria(draft.problem.flow.scalar_names);
+  const Names names = field_names(known);
   for (const Setting& entry : on.children) {
     RefineCriterion criterion =
-        default_criteria()[has_thresholds ? match_choice(entry, entry.name, field_names())
-                                          : read_choice(entry, field_names())];
+        known[has_thresholds ? match_choice(entry, entry.name, names) : read_choice(entry, names)];
     if (has_thresholds) criterion.threshold = read_threshold(entry, draft);
     if (criterion.field == "vorticity" && draft.dimension() == 1) {
       entry.refuse("a 1D flow has no vorticity; refine on density or pressure");
@@ -56,9 +59,10 @@ void read_thresholds(const Setting& setting, Draft& draft) {
     for (RefineCriterion& criterion : criteria) criterion.threshold = threshold;
     return;
   }
+  const Names names = field_names(default_criteria(draft.problem.flow.scalar_names));
   for (const Setting& entry : setting.children) {
-    const auto criterion =
-        std::ranges::find(criteria, lower_case(entry.name), &RefineCriterion::field);
+    const std::string& field = names[match_choice(entry, entry.name, names)];
+    const auto criterion = std::ranges::find(criteria, field, &RefineCriterion::field);
     if (criterion == criteria.end())
       entry.refuse("refine.on does not name this field; add it there");
     criterion->threshold = read_threshold(entry, draft);
@@ -78,6 +82,7 @@ Default default_thresholds(const RefineRules& rules) {
   for (const auto& [field, threshold] : default_criteria()) {
     shown.push_back(fmt::format("{} for {}", threshold, field));
   }
+  shown.push_back(fmt::format("{} for a scalar", scalar_threshold));
   return {listed(shown, "and"), [&rules](const Setting& table) -> std::optional<Setting> {
             if (rules.criteria.empty() || table.find("on")->is<Setting::Table>())
               return std::nullopt;
@@ -165,9 +170,9 @@ Key refine_table(Draft& draft) {
   FlowCase& flow = draft.problem.flow;
   const Kind count{"whole number of at least 0",
                    [&](const Setting& levels) { read_levels(levels, draft.scope, flow); }};
-  const Kind fields{
-      "list of " + Draft::word(field_names()).description + "; or table of thresholds",
-      [&](const Setting& on) { read_criteria(on, draft); }};
+  const Kind fields{"list of " + Draft::word(field_names(default_criteria())).description +
+                        ", and of scalars; or table of thresholds",
+                    [&](const Setting& on) { read_criteria(on, draft); }};
   const Kind thresholds{"number above 0; or table by field",
                         [&](const Setting& setting) { read_thresholds(setting, draft); }};
   return {
@@ -179,8 +184,9 @@ Key refine_table(Draft& draft) {
           {"on", fields, default_on(),
            "The fields to follow, as in `[\"density\"]` or `{ density = 0.1, vorticity = 0.02 }`."},
           {"threshold", thresholds, default_thresholds(flow.refine),
-           "Refines where abs(q[i+1] - q[i-1]) / 2q exceeds this along any axis; for vorticity, "
-           "where abs(curl u) dx / top speed does."},
+           "Refines where abs(q[i+1] - q[i-1]) / 2q exceeds this along any axis; for a scalar, "
+           "where abs(q[i+1] - q[i-1]) / 2 does; for vorticity, where abs(curl u) dx / top speed "
+           "does."},
           region_list(draft),
       }),
       all_defaults(), "Adaptive refinement.",

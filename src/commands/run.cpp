@@ -38,6 +38,7 @@ void say_opening(Console& console, const Problem& problem, Simulation& simulatio
   const Scheme& scheme = problem.flow.scheme;
   console.say("problem", fmt::format("{} ({}, {} precision)", problem.name, scheme.method,
                                      precision_name(scheme.precision)));
+  for (const std::string& note : problem.unused) console.say("unused", note);
   console.say("device", describe_machine(*simulation.device, solution.communicator()));
   console.say("mesh", describe_mesh(solution));
 }

@@ -38,7 +38,13 @@ FAULTS = {
     "density": ("density", 'density = "x < 0.97 ? 1 : -1"', ["initial.density", "x = 0.984375"]),
     "pressure": ("pressure", 'pressure = "y < 0.97"', ["initial.pressure", "y = 0.984375"]),
     "not a number": ("density", 'density = "sqrt(0.97 - x)"', ["initial.density", "x = 0.984375"]),
-    "inflow": ("x_lower", 'x_lower = { type = "inflow", pressure = 0 }', ["x_lower", "y = "]),
+    "inflow": ("x_lower", 'x_lower = { type = "inflow", pressure = "-y" }', ["x_lower", "y = "]),
+    "fixed value": ("x_lower", 'x_lower = { type = "inflow", pressure = 0 }', ["x_lower.pressure"]),
+    "cfl": ("riemann", "cfl = 1.1", ["solver.cfl", "muscl-hancock in 2D", "at most 1"]),
+    "viscosity": ("gamma", "viscosity = -1", ["fluid.viscosity", "at least 0"]),
+    "scalar": ("velocity", "scalars = { mass = 1 }", ["initial.scalars.mass", "history.csv"]),
+    "piston": ("x_lower", 'x_lower = { type = "wall", velocity = [1, 0] }', ["velocity[0]"]),
+    "gap": ("x_lower", 'x_lower = [{ type = "slip", where = "y < 1" }]', ["where", "last entry"]),
     "cell count": ("cells", "cells = [100, 32]", ["mesh.cells", "96 or 112"]),
     "periodic alone": ("x_lower", 'x_lower = "periodic"', ["boundary.x_lower", "both periodic"]),
     "levels": ("levels", "levels = 40", ["refine.levels", "at most 25"]),
@@ -90,6 +96,13 @@ def test_folder_in_place_of_a_file(squall):
 
 def test_bad_override(squall):
     assert_refused(squall, ["run", "sod", "--set", "time.ned=1"], ["--set: time.ned", '"end"'])
+
+
+@pytest.mark.parametrize("command", ["run", "check"])
+def test_an_unused_key_is_reported(squall, command):
+    settings = ["--set", "solver.reconstruction=ppm", "--set", "solver.limiter=minmod"]
+    report = squall.call(command, "sod", *settings, "--device", squall.device).stdout
+    assert any("unused" in line and "solver.limiter" in line for line in report.splitlines())
 
 
 def test_oversized_file(squall):

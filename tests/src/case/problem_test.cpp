@@ -1,5 +1,6 @@
 #include "src/case/problem.hpp"
 
+#include <span>
 #include <sstream>
 
 #include "src/case/shipped.hpp"
@@ -64,7 +65,7 @@ TEST(Problem, StoresEachKeyInItsPlace) {
        "output.every=0.5", "output.history_steps=1e3", "output.integrals={b = 'density*x', a = 1}",
        "output.line=[{name='p', from=[0,0], to=[2,1]}, {name='q', from=[0,0], to=[1,1]}]",
        "output.line.p.points=9"});
-  EXPECT_EQ(problem.flow.gamma, 5.0 / 3);
+  EXPECT_EQ(problem.flow.fluid.gamma, 5.0 / 3);
   EXPECT_EQ(problem.flow.scheme.precision, Precision::single_precision);
   EXPECT_EQ(problem.flow.scheme.cfl, 1);
   EXPECT_FALSE(problem.flow.scheme.subcycle);
@@ -111,12 +112,168 @@ TEST(Problem, LetsTheMostSpecificBoundaryWin) {
   const FlowCase flow = with({"boundary.x_lower=inflow", "boundary.x_lower.pressure=5 + t",
                               "boundary.x=slip", "boundary.all=periodic"})
                             .flow;
-  EXPECT_EQ(flow.boundaries[0].type, BoundaryType::inflow);
-  EXPECT_EQ(flow.boundaries[0].key, "boundary.x_lower");
-  EXPECT_EQ(flow.boundaries[0].state.pressure.evaluate({}, 1), 6);
-  EXPECT_EQ(flow.boundaries[0].state.density.evaluate({2, 0, 0}, 0), 3);
-  EXPECT_EQ(flow.boundaries[1].type, BoundaryType::slip);
+  EXPECT_EQ(flow.sides[0].at(0).type, BoundaryType::inflow);
+  EXPECT_EQ(flow.sides[0].at(0).key, "boundary.x_lower");
+  EXPECT_EQ(flow.sides[0].at(0).state.pressure.evaluate({}, 1), 6);
+  EXPECT_EQ(flow.sides[0].at(0).state.density.evaluate({2, 0, 0}, 0), 3);
+  EXPECT_EQ(flow.sides[1].at(0).type, BoundaryType::slip);
   EXPECT_EQ(flow.box.periodic, (std::array{false, true, false}));
+}
+
+TEST(Problem, ReadsTheScheme) {
+  const Scheme scheme =
+      with({"solver={method = 'van-leer', limiter = 'minmod', riemann = 'Roe'}"}).flow.scheme;
+  EXPECT_EQ(scheme.method, "van-leer");
+  EXPECT_EQ(scheme.limiter, Limiter::minmod);
+  EXPECT_EQ(scheme.riemann, RiemannSolver::roe);
+  EXPECT_EQ(with({"solver.reconstruction=ppm"}).flow.scheme.reconstruction, Reconstruction::ppm);
+}
+
+TEST(Problem, BoundsTheCflNumberByMethodAndDimension) {
+  const std::string cube = "mesh={cells = [16, 16, 16], lower = [0, 0, 0], upper = [1, 1, 1]}";
+  EXPECT_EQ(with({"solver.method=ctu"}).flow.scheme.cfl, 0.9);
+  EXPECT_EQ(with({cube}).flow.scheme.cfl, 0.9);
+  EXPECT_EQ(with({cube, "solver.method=ctu"}).flow.scheme.cfl, 0.45);
+  EXPECT_EQ(with({cube, "solver.method=ctu", "solver.cfl=0.5"}).flow.scheme.cfl, 0.5);
+  EXPECT_TRUE(
+      refused({cube, "solver.method=ctu", "solver.cfl=0.51"}, {"ctu in 3D", "at most 0.5"}));
+}
+
+TEST(Problem, ReportsKeysWithoutEffect) {
+  const auto unused = [](const Overrides& overrides) {
+    const Problem problem = with(overrides);
+    EXPECT_EQ(parse_problem(problem.complete_text, "b").unused, problem.unused);
+    std::string keys;
+    for (const std::string& note : problem.unused) keys += note.substr(0, note.find(' '));
+    return keys;
+  };
+  const std::string heated = "boundary.y={type = 'wall', temperature = 2, velocity = [1, 0]}";
+  EXPECT_EQ(unused({"solver.reconstruction=ppm", "boundary.y=wall"}), "");
+  EXPECT_EQ(unused({"solver.limiter=mc", heated, "fluid.viscosity=1"}), "");
+  EXPECT_EQ(unused({"solver.reconstruction=ppm", "solver.limiter=mc"}), "solver.limiter:");
+  EXPECT_EQ(unused({"fluid.sutherland={temperature = 1, constant = 1}"}), "fluid.sutherland:");
+  EXPECT_EQ(unused({heated}), "boundary.y.temperature:boundary.y.velocity[0]:");
+  EXPECT_EQ(unused({"boundary.y={type = 'wall', velocity = [0, 't']}"}), "boundary.y.velocity[1]:");
+}
+
+TEST(Problem, LetsForcesNameTheFlow) {
+  const FlowCase flow =
+      with({"initial.scalars={He = 'x', dye = 0}", "constants.cooling=density*He",
+            "fluid={viscosity = 2, prandtl = 3, sutherland = {temperature = 4, constant = 5}}",
+            "fluid.gravity=[0, '-He*y']", "source.mass=t", "source.momentum=['pressure', 0]",
+            "source.energy=-cooling", "output.integrals.helium=density*He"})
+          .flow;
+  const auto value = [](const Expression& formula) {
+    return formula.substitute({{"density", 2}, {"He", 3}, {"pressure", 5}}).evaluate({1, 7, 0}, 9);
+  };
+  EXPECT_EQ(flow.scalar_names, (std::vector<std::string>{"He", "dye"}));
+  EXPECT_EQ(value(flow.initial.scalars.at(0)), 1);
+  EXPECT_EQ(std::pair(flow.fluid.viscosity, flow.fluid.prandtl), std::pair(2.0, 3.0));
+  const Sutherland law = flow.fluid.sutherland.value_or(Sutherland{});
+  EXPECT_EQ(std::pair(law.temperature, law.constant), std::pair(4.0, 5.0));
+  EXPECT_EQ(value(flow.fluid.gravity[1]), -21);
+  EXPECT_EQ(value(flow.source.mass), 9);
+  EXPECT_EQ(value(flow.source.momentum[0]), 5);
+  EXPECT_EQ(value(flow.source.energy), -6);
+}
+
+TEST(Problem, TakesScalarsUpToTheLimit) {
+  Overrides overrides{"source.energy=s0 + s63"};
+  for (int i = 0; i < 64; ++i) overrides.push_back("initial.scalars.s" + std::to_string(i) + "=0");
+  EXPECT_EQ(with(overrides).flow.initial.scalars.size(), 64U);
+  overrides.emplace_back("initial.scalars.more=0");
+  EXPECT_TRUE(refused(overrides, {"initial.scalars: ", "limit of 64"}));
+}
+
+TEST(Problem, RefinesOnScalars) {
+  const std::string scalars = "initial.scalars={CO = 0, Co = 1, He = 0}";
+  EXPECT_EQ(criteria({scalars, "refine.on=['Co', 'he', 'density']"}), "Co0.05He0.05density0.1");
+  EXPECT_EQ(criteria({scalars, "refine.on=['He']", "refine.threshold.He=0.2"}), "He0.2");
+}
+
+TEST(Problem, FillsOpenBoundariesFromTheInitialState) {
+  const FlowCase flow =
+      with({"initial.scalars={a = 0.25, b = 0.5}", "boundary.y_lower=pressure",
+            "boundary.y_upper={type = 'farfield', scalars = {b = 1}}",
+            "boundary.x={type = 'total', total_pressure = 3, total_temperature = 4}"})
+          .flow;
+  for (const Side& side : std::span(flow.sides).first(4)) {
+    EXPECT_EQ(side.at(0).state.scalars.at(0).constant(), 0.25);
+  }
+  EXPECT_EQ(flow.sides[2].at(0).state.pressure.constant(), 2);
+  EXPECT_EQ(flow.sides[2].at(0).state.scalars.at(1).constant(), 0.5);
+  EXPECT_EQ(flow.sides[3].at(0).state.scalars.at(1).constant(), 1);
+  EXPECT_EQ(flow.sides[0].at(0).total_pressure.constant(), 3);
+  EXPECT_EQ(flow.sides[0].at(0).total_temperature.constant(), 4);
+  EXPECT_EQ(flow.sides[0].at(0).direction[0].constant(), 1);
+  EXPECT_EQ(flow.sides[1].at(0).direction[0].constant(), -1);
+}
+
+TEST(Problem, ChecksAWallOnlyOnTheSidesThatItGets) {
+  const std::string sliding = "boundary.all={type = 'wall', velocity = [3, 0]}";
+  const FlowCase flow = with({sliding, "boundary.x=periodic"}).flow;
+  EXPECT_EQ(flow.sides[3].at(0).state.velocity[0].constant(), 3);
+  EXPECT_TRUE(refused({sliding, "boundary.x_lower=slip"}, {"all.velocity[0]: ", "x_upper"}));
+  const Side turning = with({"boundary.all={type = 'wall', velocity = ['-y', 'x']}"}).flow.sides[1];
+  EXPECT_EQ(turning.at(0).state.velocity[0].constant(), 0);
+  EXPECT_EQ(turning.at(0).state.velocity[1].evaluate({2, 0, 0}, 0), 2);
+}
+
+TEST(Problem, ReadsAlternativesAlongASide) {
+  const Problem problem = with(
+      {"initial.velocity=[1, 1]",
+       "boundary.y=[{where = 'x < 1', type = 'wall'}, {where = 'x < t', type = 'inflow'}, 'wall']",
+       "boundary.y[0].temperature=3"});
+  const Side& side = problem.flow.sides[3];
+  ASSERT_EQ(side.size(), 3U);
+  EXPECT_EQ(side[0].where.evaluate({0.5, 0, 0}, 0), 1);
+  EXPECT_EQ(side[0].where.evaluate({1.5, 0, 0}, 0), 0);
+  EXPECT_EQ(side[0].temperature.value_or(0).constant(), 3);
+  EXPECT_EQ(side[1].type, BoundaryType::inflow);
+  EXPECT_EQ(side[2].key, "boundary.y[2]");
+  EXPECT_EQ(side[2].where.constant(), 1);
+  EXPECT_EQ(side[2].state.velocity[0].constant(), 0);
+  EXPECT_FALSE(side[2].temperature);
+  EXPECT_EQ(parse_problem(problem.complete_text, "b").complete_text, problem.complete_text);
+}
+
+TEST(Problem, RefusesBadPhysics) {
+  const std::string inlet =
+      "boundary.x={type = 'total', total_pressure = 3, total_temperature = 1}";
+  const std::vector<std::pair<Overrides, const char*>> cases{
+      {{"initial.density=0"}, "initial.density: 0 is out of range"},
+      {{"fluid.viscosity=-1"}, "fluid.viscosity: -1 is out of range"},
+      {{"fluid.prandtl=0"}, "fluid.prandtl: 0 is out of range"},
+      {{"fluid.sutherland.constant=1"}, "fluid.sutherland.temperature: missing"},
+      {{"fluid.gravity=-1"}, "expected a list of 2"},
+      {{"source.energy=dye"}, "source.energy: "},
+      {{"initial.scalars=['dye']"}, "expected a table"},
+      {{"initial.scalars.pressure=1"}, "already has a meaning"},
+      {{"initial.scalars.gamma=1"}, "fluid.gamma"},
+      {{"initial.scalars.energy=1"}, "history.csv"},
+      {{"initial.scalars.vorticity=1"}, "kept for another field"},
+      {{"initial.scalars.red-dye=1"}, "cannot use this name"},
+      {{"initial.scalars={a = 1, b = '1 - a'}"}, "only integrals"},
+      {{"initial.scalars.a=1", "constants.a=1"}, "constants.a: a scalar"},
+      {{"initial.scalars.a=1", "output.integrals.a=1"}, "integrals.a: a scalar"},
+      {{"initial.scalars.dye=1", "boundary.x={type = 'inflow', scalars = {dey = 1}}"},
+       "mean \"dye\""},
+      {{"boundary.x={type = 'farfield', density = -1}"}, "boundary.x.density: -1 is out of range"},
+      {{"boundary.x={type = 'wall', temperature = 0}"}, "x.temperature: 0 is out of range"},
+      {{"boundary.x={type = 'wall', pressure = -1}"}, "does not apply to \"wall\""},
+      {{"boundary.x={type = 'slip', temperature = 1}"}, "type = \"wall\""},
+      {{"boundary.x=total"}, "boundary.x.total_pressure: missing"},
+      {{inlet, "boundary.x.total_temperature=0"}, "total_temperature: 0 is out of range"},
+      {{inlet, "boundary.x.direction=[1, 0]"}, "into the box at x_upper"},
+      {{inlet, "boundary.x.direction=[0, 1]"}, "into the box at x_lower"},
+      {{"boundary.x=[]"}, "found a list of 0"},
+      {{"boundary.x=[{type = 'slip', wher = 1}, 'wall']"}, "mean \"where\""},
+      {{"boundary.x=['slip', 'wall']"}, "boundary.x[0]: "},
+      {{"boundary.x={type = 'slip', where = 'y < 0'}"}, "x.where: the last entry"},
+      {{"boundary.x=[{type = 'slip', where = 'y < 0'}, 'periodic']"}, "x[1]: periodic"}};
+  for (const auto& [overrides, part] : cases) {
+    EXPECT_TRUE(refused(overrides, {part})) << overrides.back();
+  }
 }
 
 TEST(Problem, PointsUnknownKeysToTheirPlace) {
@@ -169,7 +326,7 @@ TEST(Problem, RefusesBadValues) {
       {{"boundary.z=slip"}, "no such side"},
       {{"boundary.y_upper=periodic"}, "boundary.y_upper: y_upper is periodic but y_lower is not"},
       {{"boundary.x=periodic", "boundary.x_upper=slip"}, "boundary.x_upper: x_lower is periodic"},
-      {{"boundary.all.density=1"}, "only an inflow"},
+      {{"boundary.all.density=1"}, "does not apply"},
       {{"output.every=1e-9"}, "limit of 99999"},
       {{"output.integrals.every=0.5"}, "a key of [output]"},
       {{"output.integrals.mass=1"}, "history.csv"},

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "src/case/draft.hpp"
+
+namespace squall {
+
+/// The keys of one boundary, whichever sides it is for. `boundary` starts out empty.
+Kind boundary_kind(Boundary& boundary, Draft& draft);
+
+}  // namespace squall

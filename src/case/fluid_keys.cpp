@@ -1,0 +1,67 @@
+// The gas, and what acts on it.
+#include <memory>
+
+#include "src/case/keys.hpp"
+
+namespace squall {
+namespace {
+
+Key sutherland_law(Draft& draft) {
+  const auto law = std::make_shared<Sutherland>();
+  return {"sutherland",
+          table_of({
+              {"temperature", draft.number(law->temperature, positive), required(),
+               "The temperature at which the viscosity is `fluid.viscosity`."},
+              {"constant", draft.number(law->constant, {.at_least = 0}), required(),
+               "S, in the same units. For air it is 110.4 K: 0.404 times 273.15 K."},
+          }),
+          absent("constant viscosity"), "Sutherland's law: viscosity varies as T^1.5 / (T + S).",
+          [&draft, law](const Setting& setting) {
+            Fluid& fluid = draft.problem.flow.fluid;
+            fluid.sutherland = *law;
+            if (fluid.viscosity == 0) draft.report_unused(setting, "fluid.viscosity is 0");
+          }};
+}
+
+}  // namespace
+
+void declare_gamma(const Setting& document, Draft& draft) {
+  const Setting* fluid = document.find("fluid");
+  const Setting* given = fluid != nullptr ? fluid->find("gamma") : nullptr;
+  draft.scope.define(given != nullptr ? *given : Setting{.value = Fluid{}.gamma, .name = "gamma"});
+}
+
+Key fluid_table(Draft& draft) {
+  Fluid& fluid = draft.problem.flow.fluid;
+  return {
+      "fluid",
+      table_of({
+          {"gamma", draft.number(fluid.gamma, {.above = 1}), preset({fluid.gamma}),
+           "The ratio of specific heats. Expressions know it as `gamma`."},
+          {"viscosity", draft.number(fluid.viscosity, {.at_least = 0}), preset({fluid.viscosity}),
+           "The dynamic viscosity. Above 0, the gas also conducts heat."},
+          {"prandtl", draft.number(fluid.prandtl, positive), preset({fluid.prandtl}),
+           "Sets the conductivity, which is viscosity * gamma / (gamma - 1) / prandtl."},
+          sutherland_law(draft),
+          {"gravity", draft.vector_field(fluid.gravity, Reach::flow), draft.zero_vector(),
+           "An acceleration. Its work is added to the energy."},
+      }),
+      all_defaults(), "An ideal gas whose gas constant is 1: temperature is pressure / density."};
+}
+
+Key source_table(Draft& draft) {
+  Source& source = draft.problem.flow.source;
+  return {"source",
+          table_of({
+              {"mass", draft.field(source.mass, {}, Reach::flow), preset({0.0}),
+               "Added mass has the scalars of the gas that it joins."},
+              {"momentum", draft.vector_field(source.momentum, Reach::flow), draft.zero_vector(),
+               "A force. Its work is not added to the energy: put that in `energy`."},
+              {"energy", draft.field(source.energy, {}, Reach::flow), preset({0.0}),
+               "Total energy, as in `\"-0.1 * density^2 * sqrt(temperature)\"` for cooling."},
+          }),
+          all_defaults(),
+          "What is added per volume and time. Each key adds to its own conserved quantity only."};
+}
+
+}  // namespace squall
