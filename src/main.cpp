@@ -112,7 +112,9 @@ void add_bench_command(CLI::App& app, Action& action) {
   auto [bench, options] = add_command<BenchOptions>(
       app, action, "bench", "Time every solver on this machine", bench_command);
   add_device_option(bench, options.device);
-  bench.add_option("--seconds", options.seconds, "How long to time each case; default: 1");
+  bench.add_option("--seconds", options.seconds, "How long to time each case; default: 0.25");
+  bench.add_option("--only", options.only, "Time only the rows with these words, as in 'ctu ppm'")
+      ->type_name("TEXT");
   bench.add_flag("--json", options.json, "Print JSON instead of a table");
 }
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "src/commands/bench_cases.hpp"
 #include "src/commands/commands.hpp"
 #include "src/run/simulation.hpp"
 #include "src/run/stopwatch.hpp"
@@ -13,42 +14,23 @@
 namespace squall {
 namespace {
 
-struct Case {
-  const Method* method;
-  int dimension;
-  bool adaptive;
-  Precision precision;
-
-  [[nodiscard]] const char* mesh() const { return adaptive ? "adaptive" : "uniform"; }
-};
-
-std::vector<Case> all_cases() {
-  std::vector<Case> cases;
-  for (const Method& method : methods()) {
-    for (const int dimension : {3, 2}) {
-      for (const bool adaptive : {false, true}) {
-        for (const auto precision : {Precision::double_precision, Precision::single_precision}) {
-          cases.push_back({&method, dimension, adaptive, precision});
-        }
-      }
-    }
-  }
-  return cases;
-}
-
 /// `size` is the edge of the uniform 3D mesh; at 256 the 3D cases are the shipped problems.
-Problem problem_for(const Case& test, int size, const Communicator& communicator) {
+Problem problem_for(const BenchCase& test, int size, const Communicator& communicator) {
   const int edge = (test.dimension == 3 ? size : size * size / 16) / (test.adaptive ? 2 : 1);
   const auto per_axis = [&](const char* key, auto value) {
     return fmt::format("{}=[{}]", key, fmt::join(std::vector(test.dimension, value), ","));
   };
   std::vector<std::string> overrides{
       fmt::format("solver.method={}", test.method->name),
+      fmt::format("solver.reconstruction={}", test.reconstruction),
+      fmt::format("solver.riemann={}", test.riemann),
       fmt::format("solver.precision={}", precision_name(test.precision)),
       per_axis("mesh.cells", edge),
       per_axis("mesh.lower", -0.5),
       per_axis("mesh.upper", 0.5),
       per_axis("initial.velocity", test.adaptive ? "0" : "'wave/sqrt(3)'")};
+  if (!test.limiter.empty()) overrides.push_back("solver.limiter=" + test.limiter);
+  if (!test.setting.empty()) overrides.push_back(test.setting);
   if (!test.adaptive && test.dimension == 2) {
     overrides.emplace_back("constants.wave=1e-3*cos(2*pi*(x + y))");
   }
@@ -56,7 +38,8 @@ Problem problem_for(const Case& test, int size, const Communicator& communicator
 }
 
 /// The largest that keeps the device busy, steps many times a second and leaves room to refine.
-Problem fitted_problem(const Case& test, const Device& device, const Communicator& communicator) {
+Problem fitted_problem(const BenchCase& test, const Device& device,
+                       const Communicator& communicator) {
   const bool is_large = device.is_gpu() || communicator.sum(omp_get_max_threads()) >= 32;
   const auto capacity = static_cast<double>(communicator.sum(device.capacity_bytes()));
   for (int size = is_large ? 256 : 128;; size /= 2) {
@@ -67,7 +50,7 @@ Problem fitted_problem(const Case& test, const Device& device, const Communicato
 }
 
 /// Steps for about `seconds`, or to the problem's end.
-nlohmann::ordered_json measure(const Case& test, Device& device, double seconds,
+nlohmann::ordered_json measure(const BenchCase& test, Device& device, double seconds,
                                const Communicator& communicator) {
   const Problem problem = fitted_problem(test, device, communicator);
   const std::unique_ptr<Solver> solver = test.method->create(problem.flow, device, communicator);
@@ -84,6 +67,10 @@ nlohmann::ordered_json measure(const Case& test, Device& device, double seconds,
   const Progress after = solver->progress();
   const std::int64_t updates = after.cell_updates - before.cell_updates;
   return {{"method", test.method->name},
+          {"reconstruction", test.reconstruction},
+          {"limiter", test.limiter},
+          {"riemann", test.riemann},
+          {"physics", test.physics},
           {"dimension", test.dimension},
           {"mesh", test.mesh()},
           {"precision", precision_name(test.precision)},
@@ -94,9 +81,10 @@ nlohmann::ordered_json measure(const Case& test, Device& device, double seconds,
           {"updates_per_second", static_cast<double>(updates) / elapsed}};
 }
 
-template <class... Columns>
-void print_row(const Columns&... columns) {
-  fmt::print("{:<18} {:<3} {:<9} {:<9} {:>10} {:>6} {:>10}\n", columns...);
+template <class... Figures>
+void print_row(const BenchCase::Columns& words, const Figures&... figures) {
+  fmt::print("{:<13} {:<12} {:<7} {:<9} {:<2} {:<8} {:<9} {:>9} {:>6} {:>9}\n", words[0], words[1],
+             words[2], words[3], words[4], words[5], words[6], figures...);
   std::fflush(stdout);
 }
 
@@ -106,23 +94,24 @@ ExitStatus bench_command(const BenchOptions& options, const Communicator& commun
   if (!(options.seconds > 0 && options.seconds <= 3600)) {
     throw InputError("--seconds: must be above 0 and at most 3600");
   }
+  const std::vector<BenchCase> cases = bench_cases(options.only);
   const std::unique_ptr<Device> device = Device::open(options.device, communicator);
   const bool prints_table = communicator.is_root() && !options.json;
   if (prints_table) {
     fmt::print("{}\n\n", describe_machine(*device, communicator));
-    print_row("method", "", "mesh", "precision", "cells", "steps", "updates/s");
+    print_row({"method", "profile", "riemann", "physics", "", "mesh", "precision"}, "cells",
+              "steps", "updates/s");
   }
   nlohmann::ordered_json report{{"version", version()},
                                 {"device", device_kind(*device)},
                                 {"device_name", device->name()},
                                 {"ranks", communicator.size()},
                                 {"threads", omp_get_max_threads()}};
-  for (const Case& test : all_cases()) {
+  for (const BenchCase& test : cases) {
     const nlohmann::ordered_json result = measure(test, *device, options.seconds, communicator);
     report["results"].push_back(result);
     if (!prints_table) continue;
-    print_row(test.method->name, fmt::format("{}D", test.dimension), test.mesh(),
-              precision_name(test.precision), result["cells"].get<std::int64_t>(),
+    print_row(test.columns(), result["cells"].get<std::int64_t>(),
               result["steps"].get<std::int64_t>(),
               fmt::format("{:.2e}", result["updates_per_second"].get<double>()));
   }

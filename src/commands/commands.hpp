@@ -32,7 +32,8 @@ struct DiffOptions {
 
 struct BenchOptions {
   DeviceChoice device = DeviceChoice::automatic;
-  double seconds = 1;  ///< for each case
+  double seconds = 0.25;  ///< for each case
+  std::string only;       ///< words, each of which starts a column of the cases to time
   bool json = false;
 };
 

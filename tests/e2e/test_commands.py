@@ -52,6 +52,7 @@ def test_help_lists_every_command(squall):
         ("diff a.hdf b.hdf --tolerance -1", "--tolerance"),
         ("diff a.hdf b.hdf --tolerance 0,5", "--tolerance"),
         ("bench --seconds 0", "--seconds"),
+        ("bench --only hlcc", "--only"),
     ],
 )
 def test_wrong_usage_is_bad_input(squall, arguments, cause):
@@ -194,11 +195,12 @@ def test_a_bad_snapshot_gets_one_line(squall, blast, copy, spoil, cause):
         assert cause in line
 
 
-def test_bench_times_every_case_and_writes_nothing(squall):
-    done = squall.call("bench", "--json", "--seconds", 0.01, "--device", squall.device, threads=2)
+def test_bench_times_the_chosen_cases_and_writes_nothing(squall):
+    options = ["--json", "--seconds", 0.01, "--only", "muscl plm/mc hllc euler"]
+    done = squall.call("bench", *options, "--device", squall.device, threads=2)
     report = json.loads(done.stdout)
     assert report["device"] == squall.device
-    results = [result for result in report["results"] if result["method"] == "muscl-hancock"]
+    results = report["results"]
     assert sorted((r["dimension"], r["mesh"], r["precision"]) for r in results) == list(
         itertools.product((2, 3), ("adaptive", "uniform"), ("double", "single"))
     )

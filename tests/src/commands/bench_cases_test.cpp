@@ -1,0 +1,26 @@
+#include "src/commands/bench_cases.hpp"
+
+#include <set>
+
+#include "tests/io/problem/refusal.hpp"
+
+namespace squall {
+namespace {
+
+TEST(BenchCases, HoldEachCombinationOnce) {
+  const std::vector<BenchCase> cases = bench_cases("");
+  std::set<BenchCase::Columns> rows;
+  for (const BenchCase& test : cases) rows.insert(test.columns());
+  EXPECT_EQ(rows.size(), cases.size());
+  EXPECT_EQ(bench_cases("3D uniform double euler").size(), methods().size() * 4 * 4);
+}
+
+TEST(BenchCases, AreChosenByTheStartsOfTheirColumns) {
+  EXPECT_EQ(bench_cases(" PPM  ctu").size(), 4U);
+  EXPECT_EQ(bench_cases("visc").size(), 1U);
+  for (const BenchCase& test : bench_cases("van-leer")) EXPECT_EQ(test.method->name, "van-leer");
+  EXPECT_TRUE(is_refused([] { bench_cases("ppm single"); }, {"--only: ", "ppm single"}));
+}
+
+}  // namespace
+}  // namespace squall
