@@ -8,11 +8,18 @@ import sys
 
 from validation.checks import (
     accuracy,
+    boundaries,
     conservation,
+    invariance,
     level_jumps,
     reproducibility,
+    robustness,
+    scalars,
+    schemes,
     shocks,
     single_precision,
+    sources,
+    viscosity,
 )
 from validation.report import CORES, make_parser, parse, run_checks
 
@@ -34,6 +41,13 @@ def main() -> int:
         "level-jumps": level_jumps.CHECKS,
         "conservation": conservation.CHECKS,
         "single-precision": single_precision.CHECKS,
+        "schemes": schemes.CHECKS,
+        "robustness": robustness.CHECKS,
+        "sources": sources.CHECKS,
+        "scalars": scalars.CHECKS,
+        "viscosity": viscosity.CHECKS,
+        "boundaries": boundaries.CHECKS,
+        "invariance": invariance.CHECKS | (invariance.GPU_CHECKS if on_gpu else {}),
     }
     checks = {f"{group}/{name}": check for group in groups for name, check in groups[group].items()}
     # Most runs on a GPU spend longer starting than stepping.
