@@ -27,6 +27,9 @@ struct Storage {
   [[nodiscard]] double estimated_bytes(const Box& box, double cells) const;
 };
 
+/// For the forest and for two layouts, while one replaces the other.
+inline constexpr double host_bytes_per_patch = 1200;
+
 enum class Pool { current, trial, spare };
 
 /// The patches of one rank on its device: their data, their layout and the filling of halos.

@@ -44,6 +44,7 @@ int Schedule::first_level_at(int tick) const {
 
 std::vector<int> Schedule::steps() const {
   std::vector<int> counts;
+  counts.reserve(level_capacity);
   for (int level = 0; level < level_capacity; ++level)
     counts.push_back(ticks() / step_length(level));
   return counts;

@@ -15,8 +15,10 @@ Regridder::Regridder(Grid& grid, bool subcycle)
     : grid_(grid), subcycle_(subcycle), demands_(grid.device()), transfers_(grid.device()) {
   // The forest of a mesh that is far too large would not fit either.
   const Index& cells = grid.box().cells;
-  const double needed = static_cast<double>(cells[0]) * cells[1] * cells[2] *
-                        grid.storage().pools() * grid.storage().cell_bytes();
+  const double bytes_per_cell =
+      grid.storage().pools() * grid.storage().cell_bytes() +
+      (grid.device().is_gpu() ? 0 : host_bytes_per_patch / grid.box().patch_cells());
+  const double needed = bytes_per_cell * cells[0] * cells[1] * cells[2];
   const double capacity =
       grid.communicator().sum(static_cast<double>(grid.device().capacity_bytes()));
   if (needed > capacity) {

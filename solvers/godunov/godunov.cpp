@@ -56,7 +56,7 @@ class GodunovSolver final : public Solver {
   bool advance(double stop) override {
     show(Pool::current, reached_);
     if (stop <= reached_.time) return true;
-    if (grid_.storage().adaptive && ticks_since_regrid_ >= Schedule::longest_step) regrid();
+    if (ticks_since_regrid_ >= Schedule::longest_step) regrid();
 
     const double time = reached_.time;
     const StepPlan plan = stepper_.plan(limits_);
@@ -75,7 +75,9 @@ class GodunovSolver final : public Solver {
     grid_.accept_trial();
     reached_ = after(step);
     limits_ = step.limits;
-    ticks_since_regrid_ += reached_.substeps;
+    // Counted on the finest level allowed, so that a coarse mesh is quick to notice what arrives.
+    const int unused_levels = flow_.refine.levels - grid_.finest_level();
+    if (grid_.storage().adaptive) ticks_since_regrid_ += reached_.substeps << unused_levels;
     show(Pool::current, reached_);
     return false;
   }
@@ -127,8 +129,13 @@ class GodunovSolver final : public Solver {
     check_sources(flow_, model_.units(), probe_);
   }
 
+  /// A regrid adds one level at a time, and a new shock or region may call for several.
   void regrid() {
-    if (regridder_.regrid(level_choice_, reached_.time, horizon())) ++regrids_;
+    int finest = 0;
+    do {
+      finest = grid_.finest_level();
+      if (regridder_.regrid(level_choice_, reached_.time, horizon())) ++regrids_;
+    } while (finest < grid_.finest_level() && grid_.finest_level() < flow_.refine.levels);
     ticks_since_regrid_ = 0;
   }
 

@@ -203,8 +203,8 @@ struct BoundaryKernel : KernelShape<Dim == 3 ? 128 : 32> {
     const bool whole_patch = job.midway.data != nullptr;
     const OuterRegion first =
         whole_patch ? OuterRegion{job.first_patch + item, first_region(Dim)} : job.regions[item];
-    SQUALL_ROLLED for (int region = first.region;
-                       region <= (whole_patch ? last_region(Dim) : first.region); ++region) {
+    const int last = whole_patch ? last_region(Dim) : first.region;
+    for (int region = first.region; region <= last; ++region) {
       OuterCells<T, Dim>(job, first.patch, region).template fill<Group<BoundaryKernel::threads>>();
     }
   }

@@ -34,8 +34,8 @@ def drifts(history: Table, periodic: bool, bar: float = DRIFT) -> Iterator[Figur
         yield Figure("momentum drift", np.ptp(momenta, axis=1).max() / scales["mass"], at_most=bar)
 
 
-def mesh_changes(history: Table) -> Figure:
-    return Figure("changes of the mesh", np.count_nonzero(np.diff(history["cells"])), at_least=2)
+def mesh_changes(run: Run) -> Figure:
+    return Figure("changes of the mesh", run.summary["regrids"], at_least=2)
 
 
 def blast(dimension: int, levels: int, full: bool) -> Settings:
