@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from validation.driver import Settings, Squall, Table
+from validation.driver import Run, Settings, Squall, Table
 from validation.figures import Check, Figure
 from validation.problems import (
     DIMENSIONS,
@@ -54,7 +54,7 @@ def conserves(
     if not run.summary["cells_per_level"][levels]:
         raise AssertionError("the finest level is empty")
     yield from drifts(run.history, boundary == "periodic")
-    yield mesh_changes(run.history)
+    yield mesh_changes(run)
 
 
 def stays_uniform(dimension: int, boundary: str, squall: Squall, full: bool) -> Iterator[Figure]:
@@ -75,7 +75,7 @@ def stays_uniform(dimension: int, boundary: str, squall: Squall, full: bool) -> 
     state = read_state(run.snapshots[-1])
     expected = np.array([1.1, *velocity, *[0] * (3 - dimension), PRESSURE])
     yield Figure("largest change", largest_difference(state, expected), at_most=ROUND_OFF)
-    yield mesh_changes(run.history)
+    yield mesh_changes(run)
 
 
 _HIERARCHIES = {"2-levels": (2, True), "5-levels": (5, True), "no-subcycling": (2, False)}

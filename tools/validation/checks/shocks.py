@@ -111,13 +111,9 @@ def sedov(dimension: int, squall: Squall, full: bool) -> Iterator[Figure]:
     settings = {**(finer if full else {}), "output.line": lines, **NO_SNAPSHOTS}
     run = squall.run(f"sedov-{dimension}d", settings)
     exact = SEDOV_CONSTANTS[dimension] * run.summary["time"] ** (2 / (dimension + 2))
-    tolerances = {"axis": 0.01, "diagonal": 0.01}
-    if dimension == 3 and not full:
-        # Along an axis the shock leads by a cell or two, and here its radius is only 65 cells.
-        tolerances["axis"] = 2 / 65
-    for name, tolerance in tolerances.items():
+    for name in ends:
         ratio = shock_radius(run.line(name)) / exact
-        yield near(f"radius over exact, on the {name}", ratio, 1, tolerance)
+        yield near(f"radius over exact, on the {name}", ratio, 1, 0.01)
 
 
 def deposit(dimension: int, squall: Squall, full: bool) -> Iterator[Figure]:

@@ -30,7 +30,7 @@ def conserves_and_repeats(dimension: int, squall: Squall, full: bool) -> Iterato
     problem = {**blast(dimension, 2, full), **SINGLE, **EVERY_STEP, **NO_SNAPSHOTS}
     runs = [squall.run(problem, ranks=ranks) for ranks in (1, 3)]
     yield from drifts(runs[0].history, periodic=True, bar=50 * EPSILON)
-    yield mesh_changes(runs[0].history)
+    yield mesh_changes(runs[0])
     yield distinct_checksums(runs)
 
 
