@@ -1,20 +1,34 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "amr/exec/device.hpp"
+#include "amr/exec/side_copier.hpp"
 
 namespace squall {
 
-struct GpuOrReason {
-  std::unique_ptr<Device> device;
-  std::string reason;  ///< why there is none
-};
-
 std::unique_ptr<Device> open_cpu(Communicator::Place place);
-GpuOrReason open_gpu(Communicator::Place place);
-/// Whether the binary holds code that the chosen card can run.
+
+/// Takes one of the cards that this rank can see, by its place on the node, or says why it cannot.
+std::optional<std::string> choose_gpu(Communicator::Place place);
+
+// The rest are about the chosen card.
+
+/// Whether the binary holds code that it can run.
 bool gpu_runs_this_build();
+
+struct GpuIdentity {
+  std::string bus;   ///< its PCI address
+  std::string uuid;  ///< the same for all ranks, however their visible cards are numbered
+};
+GpuIdentity gpu_identity();
+
+std::unique_ptr<Device> open_gpu(int sharers);
+std::unique_ptr<SideCopier> open_gpu_copier();
+
+/// For profilers: closes this thread's NVTX range `ended` and opens `begun`. Either may be null.
+void switch_profile_range(const char* ended, const char* begun);
 
 }  // namespace squall

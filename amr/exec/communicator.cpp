@@ -1,38 +1,21 @@
 #include "amr/exec/communicator.hpp"
 
 #include <omp.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <cstdlib>
 
+#include "amr/exec/node.hpp"
+
 namespace squall {
 namespace {
-
-class NodeCommunicator {
- public:
-  explicit NodeCommunicator(MPI_Comm parent) {
-    MPI_Comm_split_type(parent, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &handle_);
-  }
-  ~NodeCommunicator() { MPI_Comm_free(&handle_); }
-  NodeCommunicator(const NodeCommunicator&) = delete;
-  NodeCommunicator& operator=(const NodeCommunicator&) = delete;
-
-  [[nodiscard]] Communicator view() const { return Communicator(handle_); }
-
- private:
-  MPI_Comm handle_ = MPI_COMM_NULL;
-};
 
 // Launchers often bind ranks to a whole socket, or not at all; OpenMP would then start a thread
 // per core in every rank.
 int fair_thread_count() {
-  const NodeCommunicator node(MPI_COMM_WORLD);
-  cpu_set_t cores;
-  CPU_ZERO(&cores);
-  sched_getaffinity(0, sizeof cores, &cores);
-  MPI_Allreduce(MPI_IN_PLACE, &cores, sizeof cores, MPI_BYTE, MPI_BOR, node.view().handle());
-  return std::clamp(CPU_COUNT(&cores) / node.view().size(), 1, omp_get_num_procs());
+  const Communicator world;
+  const int cores = cores_of_node(world);
+  return std::clamp(cores / world.place_on_node().size, 1, omp_get_num_procs());
 }
 
 }  // namespace

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "amr/exec/communicator.hpp"
 #include "amr/exec/device.hpp"
+#include "amr/exec/route.hpp"
+#include "amr/exec/side_copier.hpp"
 
 namespace squall {
 
@@ -16,22 +21,65 @@ struct Parcel {
   std::size_t bytes;
 };
 
+struct Traffic {
+  std::int64_t messages = 0;  ///< parcels, in however many pieces
+  std::int64_t bytes = 0;
+};
+
+/// What all the couriers of this rank have sent.
+Traffic traffic_sent();
+
 /// Carries parcels between the devices of different ranks, one batch at a time. Each side lists
 /// the parcels between a pair of ranks in the same order.
 class Courier {
  public:
-  Courier(Device& device, const Communicator& communicator)
-      : device_(device), communicator_(communicator) {}
+  /// A parcel goes in pieces, a few at a time, which bounds the host memory that it needs.
+  static constexpr std::size_t piece_bytes = std::size_t{2} << 20;
+  static constexpr int pieces_in_flight = 4;
 
-  void start(std::span<const Parcel> sends, std::vector<Parcel> receives);
+  /// Collective.
+  Courier(Device& device, const Communicator& communicator);
+  /// Only a device whose kernels end before their launch returns can do without `copier`.
+  Courier(Device& device, const Communicator& communicator, Route route,
+          std::unique_ptr<SideCopier> copier);
+
+  /// Returns at once. The parcels move after what has been launched so far, and beside what is
+  /// launched before `finish`, which must neither write a parcel nor read one that is arriving.
+  void start(std::span<const Parcel> sends, std::span<const Parcel> receives);
+  /// Waits for the parcels, but for no kernel launched since `start`.
   void finish();
 
  private:
+  /// A parcel on its way. Its pieces take two legs, in order: one that leaves is downloaded and
+  /// then sent, and one that arrives is received and then uploaded. The direct route skips the
+  /// copies. Each parcel has staging memory of its own, so none can hold up another.
+  struct Shipment {
+    Parcel parcel;
+    bool is_leaving;
+    int tag;
+    int first_ticket;
+    std::size_t staging_offset;
+    int begun = 0;
+    int halfway = 0;
+    int done = 0;
+    std::array<MPI_Request, pieces_in_flight> requests{};
+  };
+  enum class Leg { copy, message };
+
+  void add(std::span<const Parcel> parcels, bool are_leaving);
+  /// Does what can be done without waiting; returns whether all is delivered.
+  bool advance();
+  bool advance(Shipment& shipment);
+  void begin(Shipment& shipment, Leg leg, int piece);
+  bool has_ended(Shipment& shipment, Leg leg, int piece);
+
   Device& device_;
   Communicator communicator_;
-  std::vector<Parcel> receives_;
-  std::vector<MPI_Request> requests_;
-  std::vector<std::byte> staging_;  // a GPU's parcels pass through the host: receives, then sends
+  Route route_;
+  std::unique_ptr<SideCopier> copier_;
+  std::vector<Shipment> shipments_;
+  std::byte* staging_ = nullptr;
+  std::size_t staging_bytes_ = 0;
 };
 
 }  // namespace squall

@@ -8,22 +8,34 @@
 
 #include "amr/errors.hpp"
 #include "amr/exec/back_ends.hpp"
+#include "amr/exec/node.hpp"
 
 namespace squall {
+namespace {
+
+/// In the order of `Phase`; `idle` has none.
+constexpr auto phase_names = std::to_array<const char*>(
+    {nullptr, "kernels", "halos", "waiting", "regridding", "reductions"});
+
+const char* name_of(Phase phase) { return phase_names[static_cast<std::size_t>(phase)]; }
+
+}  // namespace
 
 #ifndef SQUALL_HAS_CUDA
-GpuOrReason open_gpu(Communicator::Place /*place*/) {
-  return {nullptr, "this build has no GPU code (CMake found no nvcc, or SQUALL_CUDA was off)"};
+std::optional<std::string> choose_gpu(Communicator::Place /*place*/) {
+  return "this build has no GPU code (CMake found no nvcc, or SQUALL_CUDA was off)";
 }
+GpuIdentity gpu_identity() { return {}; }
+std::unique_ptr<Device> open_gpu(int /*sharers*/) { return nullptr; }
+std::unique_ptr<SideCopier> open_gpu_copier() { return nullptr; }
+void switch_profile_range(const char* /*ended*/, const char* /*begun*/) {}
 #endif
 
 std::unique_ptr<Device> Device::open(DeviceChoice choice, const Communicator& communicator) {
   const Communicator::Place place = communicator.place_on_node();
   if (choice != DeviceChoice::cpu) {
-    GpuOrReason gpu = open_gpu(place);
-    const auto reason =
-        communicator.first_message(gpu.device ? std::nullopt : std::optional(gpu.reason));
-    if (!reason) return std::move(gpu.device);
+    const auto reason = communicator.first_message(choose_gpu(place));
+    if (!reason) return open_gpu(sharers_on_node(communicator, gpu_identity().uuid));
     if (choice == DeviceChoice::gpu) {
       throw SettingError("--device",
                          fmt::format("no GPU to run on: {}; use --device cpu", *reason));
@@ -47,17 +59,19 @@ void Device::release(void* memory, std::size_t bytes) {
 }
 
 Phase Device::enter(Phase phase) {
-  if (phase != phase_) stamp(phase_);
+  if (phase == phase_) return phase;
+  stamp(phase_);
+  switch_profile_range(name_of(phase_), name_of(phase));
   return std::exchange(phase_, phase);
 }
 
 std::map<std::string, double> Device::phase_seconds() {
   settle_clock();
-  return {{"kernels", seconds_[Phase::kernels]},
-          {"halos", seconds_[Phase::halos]},
-          {"waiting", seconds_[Phase::waiting]},
-          {"regridding", seconds_[Phase::regridding]},
-          {"reductions", seconds_[Phase::reductions]}};
+  std::map<std::string, double> seconds;
+  for (std::size_t i = 1; i < phase_names.size(); ++i) {
+    seconds[phase_names[i]] = seconds_[static_cast<Phase>(i)];
+  }
+  return seconds;
 }
 
 std::string describe_bytes(double bytes) {

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+#include <nvtx3/nvToolsExt.h>
+
 #include <algorithm>
 #include <vector>
 
@@ -7,10 +10,17 @@
 namespace squall {
 namespace {
 
+cudaDeviceProp chosen_properties() {
+  int index = 0;
+  check_cuda(cudaGetDevice(&index));
+  cudaDeviceProp properties{};
+  check_cuda(cudaGetDeviceProperties(&properties, index));
+  return properties;
+}
+
 class CudaDevice final : public Device {
  public:
-  CudaDevice(int index, int sharers) {
-    check_cuda(cudaGetDeviceProperties(&properties_, index));
+  explicit CudaDevice(int sharers) {
     std::size_t free = 0;
     std::size_t total = 0;
     check_cuda(cudaMemGetInfo(&free, &total));
@@ -78,7 +88,7 @@ class CudaDevice final : public Device {
     }
   }
 
-  cudaDeviceProp properties_{};
+  cudaDeviceProp properties_ = chosen_properties();
   std::vector<cudaEvent_t> events_ = std::vector<cudaEvent_t>(ring);
   std::vector<Phase> phases_ = std::vector<Phase>(ring);
   std::size_t stamped_ = 0;
@@ -87,19 +97,33 @@ class CudaDevice final : public Device {
 
 }  // namespace
 
-GpuOrReason open_gpu(Communicator::Place place) {
+std::optional<std::string> choose_gpu(Communicator::Place place) {
   int count = 0;
   cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaErrorInsufficientDriver) {
-    return {nullptr, "there is no NVIDIA driver, or it is older than this build's CUDA"};
+    return "there is no NVIDIA driver, or it is older than this build's CUDA";
   }
   if (status == cudaSuccess) status = cudaSetDevice(place.rank % count);
-  if (status != cudaSuccess) return {nullptr, cudaGetErrorString(status)};
-  if (!gpu_runs_this_build()) {
-    return {nullptr, "this build has no code for this card (see CMAKE_CUDA_ARCHITECTURES)"};
+  if (status != cudaSuccess) return cudaGetErrorString(status);
+  if (gpu_runs_this_build()) return std::nullopt;
+  return "this build has no code for this card (see CMAKE_CUDA_ARCHITECTURES)";
+}
+
+GpuIdentity gpu_identity() {
+  const cudaDeviceProp card = chosen_properties();
+  GpuIdentity identity{
+      fmt::format("{:04x}:{:02x}:{:02x}", card.pciDomainID, card.pciBusID, card.pciDeviceID), {}};
+  for (const char byte : card.uuid.bytes) {
+    identity.uuid += fmt::format("{:02x}", static_cast<unsigned char>(byte));
   }
-  const int sharers = (place.size - place.rank % count + count - 1) / count;
-  return {std::make_unique<CudaDevice>(place.rank % count, sharers), {}};
+  return identity;
+}
+
+std::unique_ptr<Device> open_gpu(int sharers) { return std::make_unique<CudaDevice>(sharers); }
+
+void switch_profile_range(const char* ended, const char* begun) {
+  if (ended != nullptr) nvtxRangePop();
+  if (begun != nullptr) nvtxRangePushA(begun);
 }
 
 }  // namespace squall

@@ -6,9 +6,26 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "amr/exec/courier.hpp"
 #include "src/version.hpp"
 
 namespace squall {
+namespace {
+
+/// For each level, the most leaves on one rank over the mean; 1 for a level without any.
+std::vector<double> imbalance_per_level(const Solution& solution) {
+  const std::span<const std::int64_t> totals = solution.leaves_per_level();
+  std::vector<double> most(totals.size());
+  for (const Location& leaf : solution.leaves()) ++most[leaf.level];
+  solution.communicator().reduce(std::span(most), MPI_MAX);
+  for (std::size_t level = 0; level < most.size(); ++level) {
+    const double mean = static_cast<double>(totals[level]) / solution.communicator().size();
+    most[level] = mean > 0 ? most[level] / mean : 1;
+  }
+  return most;
+}
+
+}  // namespace
 
 const char* status_name(Status status) {
   return std::array{"finished", "stopped", "failed"}[static_cast<std::size_t>(status)];
@@ -42,7 +59,12 @@ std::string summary_text(const Problem& problem, Simulation& simulation, const O
   summary["updates_per_second"] = updates_per_second(progress, timings);
   for (const auto& [name, seconds] : timings.phases) {
     summary["phases"][name] = communicator.sum(seconds) / communicator.size();
+    summary["phases_min"][name] = communicator.min(seconds);
+    summary["phases_max"][name] = communicator.max(seconds);
   }
+  summary["imbalance_per_level"] = imbalance_per_level(solution);
+  summary["messages_sent"] = communicator.sum(traffic_sent().messages);
+  summary["bytes_sent"] = communicator.sum(traffic_sent().bytes);
   summary["peak_memory_bytes"] = communicator.sum(simulation.device->peak_bytes());
   summary["device"] = device_kind(*simulation.device);
   summary["device_name"] = simulation.device->name();

@@ -1,0 +1,107 @@
+#include "amr/exec/courier.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstring>
+#include <map>
+#include <random>
+
+#include "amr/exec/buffer.hpp"
+#include "amr/exec/node.hpp"
+#include "tests/support/device.hpp"
+
+namespace squall {
+namespace {
+
+constexpr std::size_t window = Courier::pieces_in_flight * Courier::piece_bytes;
+
+/// Copies as late as it may, so that memory which is used too early or reused too soon shows.
+class LateCopier final : public SideCopier {
+ public:
+  void mark() override {}
+  bool has_reached_mark() override { return true; }
+  std::byte* host_memory(std::size_t bytes) override {
+    host.assign(bytes, std::byte{});
+    return host.data();
+  }
+  void download(int ticket, std::byte* to, const std::byte* from, std::size_t bytes) override {
+    EXPECT_TRUE(pending_.emplace(ticket, Copy{to, from, bytes}).second);
+  }
+  void upload(int ticket, std::byte* to, const std::byte* from, std::size_t bytes) override {
+    download(ticket, to, from, bytes);
+  }
+  bool is_done(int ticket) override {
+    if (random_() % 4 != 0) return false;
+    const Copy copy = pending_.at(ticket);
+    std::memcpy(copy.to, copy.from, copy.bytes);
+    pending_.erase(ticket);
+    return true;
+  }
+
+  std::vector<std::byte> host;
+
+ private:
+  struct Copy {
+    std::byte* to;
+    const std::byte* from;
+    std::size_t bytes;
+  };
+  std::map<int, Copy> pending_;
+  std::mt19937 random_{7};
+};
+
+std::vector<std::byte> contents(int rank, std::size_t bytes) {
+  std::minstd_rand random(bytes + rank + 1);
+  std::vector<std::byte> values(bytes);
+  for (std::byte& value : values) value = static_cast<std::byte>(random() >> 8);
+  return values;
+}
+
+/// Each rank sends the next one a parcel of each size, and checks what it gets.
+void pass_round_ring(Device& device, Courier& courier, const std::vector<std::size_t>& sizes) {
+  const Communicator world;
+  const int next = (world.rank() + 1) % world.size();
+  const int previous = (world.rank() + world.size() - 1) % world.size();
+  std::vector<Buffer<std::byte>> out;
+  std::vector<Buffer<std::byte>> in;
+  std::vector<Parcel> sends;
+  std::vector<Parcel> receives;
+  for (const std::size_t bytes : sizes) {
+    out.emplace_back(device).assign(contents(world.rank(), bytes));
+    sends.push_back({next, out.back().data(), bytes});
+    receives.push_back({previous, in.emplace_back(device, bytes).data(), bytes});
+  }
+  courier.start(sends, receives);
+  courier.finish();
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    EXPECT_TRUE(in[i].to_host(sizes[i]) == contents(previous, sizes[i])) << sizes[i] << " bytes";
+  }
+}
+
+TEST(ParallelCourier, DeliversParcelsOfAnySizeAndCountsThem) {
+  Courier courier(test::chosen_device(), Communicator());
+  const Traffic before = traffic_sent();
+  pass_round_ring(test::chosen_device(), courier, {24});
+  pass_round_ring(test::chosen_device(), courier, {window + 8, 0, Courier::piece_bytes, 1});
+  EXPECT_EQ(traffic_sent().messages - before.messages, 5);
+  EXPECT_EQ(traffic_sent().bytes - before.bytes, window + Courier::piece_bytes + 33);
+}
+
+TEST(ParallelCourier, StagesLargeParcelsInBoundedMemory) {
+  auto copier = std::make_unique<LateCopier>();
+  const std::vector<std::byte>& host = copier->host;
+  Courier courier(test::cpu_device(), Communicator(), Route::staged, std::move(copier));
+  pass_round_ring(test::cpu_device(), courier, {2 * window + 5, 0, window + 1, 100});
+  EXPECT_EQ(host.size(), 2 * (2 * window + 100));
+  pass_round_ring(test::cpu_device(), courier, {3});
+}
+
+TEST(ParallelNode, CountsTheRanksThatNameTheSameThing) {
+  const Communicator world;
+  const auto [rank, size] = world.place_on_node();
+  EXPECT_EQ(sharers_on_node(world, "one card"), size);
+  EXPECT_EQ(sharers_on_node(world, std::string(rank, 'x')), 1);
+}
+
+}  // namespace
+}  // namespace squall
