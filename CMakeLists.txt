@@ -20,6 +20,7 @@ squall_embed_problems(squall_src)
 file(GLOB_RECURSE cold_sources src/*.cpp io/problem/*.cpp)
 set_property(SOURCE ${cold_sources} APPEND PROPERTY COMPILE_OPTIONS -O1)
 set_property(SOURCE src/version.cpp PROPERTY COMPILE_DEFINITIONS SQUALL_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE src/commands/doctor.cpp PROPERTY COMPILE_DEFINITIONS SQUALL_BUILD="${SQUALL_BUILD}")
 
 add_executable(squall src/main.cpp)
 target_link_libraries(squall PRIVATE squall_src)

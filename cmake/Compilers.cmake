@@ -38,7 +38,14 @@ if(SQUALL_HAS_CUDA)
   set(cuda_flags -std=c++20 --expt-relaxed-constexpr -lineinfo)
   add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
   add_compile_definitions(SQUALL_HAS_CUDA)
+  list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
+  set(gpu_code "CUDA ${CUDAToolkit_VERSION} for architecture ${architectures}")
   message(STATUS "Squall: building for the CPU and for GPU architecture ${CMAKE_CUDA_ARCHITECTURES}")
 else()
+  set(gpu_code "no GPU code")
   message(STATUS "Squall: building for the CPU only")
 endif()
+
+# What `squall doctor` prints.
+string(JOIN ", " SQUALL_BUILD $<CONFIG> "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+            -march=${SQUALL_CPU_ARCH} ${gpu_code})

@@ -8,6 +8,7 @@
 #include "amr/errors.hpp"
 #include "src/commands/commands.hpp"
 #include "src/commands/guard.hpp"
+#include "src/commands/scale.hpp"
 #include "src/version.hpp"
 
 namespace squall {
@@ -26,6 +27,11 @@ Exit status: 0 done, 1 the run failed, 2 bad input, 3 stopped short.)";
 constexpr const char* run_examples = R"(Examples:
   squall run sod --set 'mesh.cells=[1024]' --output output/sod-fine
   squall run blast.toml --device gpu --set solver.precision=single --overwrite)";
+
+constexpr const char* scale_examples = R"(Examples:
+  squall scale blast --ranks 1,2,4,8 --strong --device cpu --set time.max_steps=20
+  squall scale uniform --ranks 4,32,256 --weak --slurm --header site.sh --ranks-per-node 4
+  squall scale --collect output/uniform-weak)";
 
 /// What the arguments ask for; set by the command that they name.
 using Action = std::function<ExitStatus()>;
@@ -59,6 +65,10 @@ void add_device_option(CLI::App& command, DeviceChoice& device) {
       ->type_name("auto|cpu|gpu");
 }
 
+std::string refuse_empty(const std::string& name) {
+  return name.empty() ? "the name is empty" : "";
+}
+
 void add_problem_options(CLI::App& command, ProblemOptions& options) {
   command
       .add_option("PROBLEM", options.file_or_name, "A problem file, or a shipped problem's name")
@@ -74,7 +84,7 @@ void add_problem_commands(CLI::App& app, Action& action) {
       add_command<RunOptions>(app, action, "run", "Run a problem", run_command);
   add_problem_options(run, run_options.problem);
   run.add_option("--output", run_options.output, "The output folder; default: output/NAME")
-      ->check([](const std::string& folder) { return folder.empty() ? "the name is empty" : ""; })
+      ->check(refuse_empty)
       ->type_name("DIR");
   run.add_flag("--overwrite", run_options.overwrite, "Replace the results of an earlier run");
   run.add_flag("--quiet", run_options.quiet, "Print nothing but errors");
@@ -118,6 +128,49 @@ void add_bench_command(CLI::App& app, Action& action) {
   bench.add_flag("--json", options.json, "Print JSON instead of a table");
 }
 
+void add_scale_command(CLI::App& app, Action& action) {
+  auto [scale, options] = add_command<ScaleOptions>(
+      app, action, "scale", "Run a strong or weak scaling study", scale_command);
+  const CLI::Validator count = CLI::Range(1, 1 << 24).description("");
+  add_problem_options(scale, options.problem);
+  scale.get_option("PROBLEM")->required(false);
+  scale.add_option("--ranks", options.ranks, "The numbers of ranks to run on")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(count)
+      ->type_name("N,N,...");
+  scale.add_flag("--strong", options.strong, "Run the same problem each time");
+  scale.add_flag("--weak", options.weak, "Give each rank a copy of the box");
+  scale.add_option("--threads", options.threads, "OpenMP threads in each rank; default: 1")
+      ->check(count);
+  scale
+      .add_option("--launcher", options.launcher,
+                  "Shell text that goes before -n RANKS; default: mpirun, or with --slurm srun")
+      ->check(refuse_empty);
+  scale.add_option("--output", options.output, "The folder; default: output/NAME-strong or -weak")
+      ->check(refuse_empty)
+      ->type_name("DIR");
+  scale.add_flag("--overwrite", options.overwrite, "Replace the results of an earlier study");
+  CLI::Option* slurm = scale.add_flag("--slurm", options.slurm, "Write job scripts; run nothing");
+  scale.add_option("--header", options.header, "Your site's #SBATCH lines and module commands")
+      ->needs(slurm)
+      ->type_name("FILE");
+  slurm->needs(scale.add_option("--ranks-per-node", options.ranks_per_node, "For the job scripts")
+                   ->needs(slurm)
+                   ->check(count));
+  scale.add_option("--collect", options.collect, "Report on the jobs of the study in DIR")
+      ->check(refuse_empty)
+      ->type_name("DIR");
+  scale.footer(scale_examples);
+}
+
+void add_doctor_command(CLI::App& app, Action& action) {
+  auto [doctor, device] = add_command<DeviceChoice>(
+      app, action, "doctor", "Check the build, the GPUs, the cores and MPI; also under mpirun",
+      doctor_command);
+  add_device_option(doctor, device);
+}
+
 /// Starts MPI, since a launcher gives the same wrong arguments to every rank.
 ExitStatus refuse(const CLI::App& app, const CLI::ParseError& error) {
   std::string message = fmt::format("{}; see squall --help", error.what());
@@ -141,6 +194,8 @@ ExitStatus obey(int argc, char** argv) {
   add_problem_commands(app, action);
   add_snapshot_commands(app, action);
   add_bench_command(app, action);
+  add_scale_command(app, action);
+  add_doctor_command(app, action);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {

@@ -14,7 +14,7 @@ namespace {
 // per core in every rank.
 int fair_thread_count() {
   const Communicator world;
-  const int cores = cores_of_node(world);
+  const int cores = cores_of_node(world, allowed_cores());
   return std::clamp(cores / world.place_on_node().size, 1, omp_get_num_procs());
 }
 

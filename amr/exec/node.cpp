@@ -11,9 +11,8 @@ cpu_set_t allowed_cores() {
   return cores;
 }
 
-int cores_of_node(const Communicator& communicator) {
+int cores_of_node(const Communicator& communicator, cpu_set_t cores) {
   const NodeCommunicator node(communicator.handle());
-  cpu_set_t cores = allowed_cores();
   MPI_Allreduce(MPI_IN_PLACE, &cores, sizeof cores, MPI_BYTE, MPI_BOR, node.view().handle());
   return CPU_COUNT(&cores);
 }

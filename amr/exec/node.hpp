@@ -25,11 +25,11 @@ class NodeCommunicator {
   MPI_Comm handle_ = MPI_COMM_NULL;
 };
 
-/// The cores that this rank may run on.
+/// The cores that this thread may run on.
 cpu_set_t allowed_cores();
 
-/// How many cores the ranks of this node may run on, all together. Collective.
-int cores_of_node(const Communicator& communicator);
+/// How many cores are in the `cores` of any rank of this node. Collective.
+int cores_of_node(const Communicator& communicator, cpu_set_t cores);
 
 /// How many ranks of this node, this one included, name the same thing. Collective.
 int sharers_on_node(const Communicator& communicator, const std::string& thing);

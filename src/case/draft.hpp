@@ -79,10 +79,12 @@ class Draft {
   /// Notes for the user that the run ignores `setting`.
   void report_unused(const Setting& setting, std::string_view reason);
 
+  [[nodiscard]] const std::vector<Setting>& one_per_axis(const Setting& setting) const;
   [[nodiscard]] int dimension() const { return problem.flow.box.dimension; }
 
   Problem problem;
   Scope scope;
+  Index tiles{1, 1, 1};
   Setting initial;  ///< the table as read, from which boundaries take their defaults
 
  private:
@@ -90,7 +92,6 @@ class Draft {
     return reach == Reach::flow ? "flow field" : "field";
   }
   void check_runnable(const Setting& setting, const Formula& formula) const;
-  [[nodiscard]] const std::vector<Setting>& one_per_axis(const Setting& setting) const;
 
   Symbols flow_fields_;  ///< stand-ins, with which a formula of the flow can be compiled
 };

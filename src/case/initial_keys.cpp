@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "src/case/keys.hpp"
+#include "src/case/tiles.hpp"
 
 namespace squall {
 namespace {
@@ -27,7 +28,7 @@ Key deposit_list(Draft& draft) {
            "The cells whose centres are this near share it; if there are none, the nearest do."},
       }),
       absent(), "Explosions: heat added to cells of the finest level.",
-      [&draft, deposit](const Setting&) { draft.problem.flow.deposits.push_back(*deposit); }};
+      [&draft, deposit](const Setting& table) { add_tiled_deposit(table, *deposit, draft); }};
 }
 
 }  // namespace

@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "src/case/keys.hpp"
+#include "src/case/tiles.hpp"
 
 namespace squall {
 namespace {
 
-constexpr int most_cells_per_axis = 1 << 30;
 /// Far beyond any machine, and small enough for counts of cells and bytes to fit in 64 bits.
 constexpr double most_cells = 1e15;
 
@@ -21,19 +21,22 @@ int read_cell_count(const Setting& setting, Scope& scope) {
                              below > 0 ? fmt::format("{} or ", below) : "", below + patch_edge));
 }
 
+void check_total(const Setting& setting, const Box& box) {
+  const double total = 1.0 * box.cells[0] * box.cells[1] * box.cells[2];
+  if (total > most_cells) {
+    setting.refuse(fmt::format("{:.3g} cells fit in no machine's memory; use fewer", total));
+  }
+}
+
 void read_cells(const Setting& setting, Scope& scope, Box& box) {
   if (!setting.is<Setting::List>() || setting.children.empty() || setting.children.size() > 3) {
     setting.refuse_type("a list of 1, 2 or 3 counts, such as [64] or [64, 32]");
   }
   box.dimension = static_cast<int>(setting.children.size());
-  double total = 1;
   for (int axis = 0; axis < box.dimension; ++axis) {
     box.cells[axis] = read_cell_count(setting.children[axis], scope);
-    total *= box.cells[axis];
   }
-  if (total > most_cells) {
-    setting.refuse(fmt::format("{:.3g} cells fit in no machine's memory; use fewer", total));
-  }
+  check_total(setting, box);
 }
 
 void check_extent(const Setting& upper, const Box& box) {
@@ -46,6 +49,17 @@ void check_extent(const Setting& upper, const Box& box) {
     upper.refuse("the volume of a cell is beyond double precision; use other units of length");
   }
   check_resolution(upper, box, 0);
+}
+
+void read_tiles(const Setting& setting, Draft& draft) {
+  int axis = 0;
+  for (const Setting& entry : draft.one_per_axis(setting)) {
+    draft.tiles[axis++] = static_cast<int>(
+        read_integer(entry, draft.scope, {.at_least = 1, .at_most = most_cells_per_axis}));
+  }
+  tile_box(setting, draft);
+  check_total(setting, draft.problem.flow.box);
+  check_extent(setting, draft.problem.flow.box);
 }
 
 }  // namespace
@@ -65,6 +79,8 @@ Key mesh_table(Draft& draft) {
   Box& box = draft.problem.flow.box;
   const Kind counts{fmt::format("list of 1 to 3 multiples of {}", patch_edge),
                     [&](const Setting& setting) { read_cells(setting, draft.scope, box); }};
+  const Kind tiles{"list of whole numbers, one per axis",
+                   [&](const Setting& setting) { read_tiles(setting, draft); }};
   return {"mesh",
           table_of({
               {"cells", counts, required(),
@@ -72,6 +88,10 @@ Key mesh_table(Draft& draft) {
               {"lower", draft.point(box.lower), required(), "The box's lower corner."},
               {"upper", draft.point(box.upper), required(), "The box's upper corner.",
                [&](const Setting& upper) { check_extent(upper, box); }},
+              {"tiles", tiles, absent("1 along each axis"),
+               "Repeats the box past its upper sides, at the same spacing, as weak scaling does. "
+               "Formulas and deposits repeat in each tile, but `noise` does not. Boundaries apply "
+               "to the whole."},
           }),
           all_defaults(), "The box and its coarsest cells."};
 }

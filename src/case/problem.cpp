@@ -31,28 +31,6 @@ std::string read_file(const std::string& path) {
   return text;
 }
 
-/// A file wins over a shipped problem of the same name; a folder does not.
-std::string problem_text(const std::string& file_or_name) {
-  std::error_code ignored;
-  const fs::file_type type = fs::status(file_or_name, ignored).type();
-  if (type != fs::file_type::not_found && type != fs::file_type::directory) {
-    return read_file(file_or_name);
-  }
-  if (const ShippedProblem* shipped = find_shipped_problem(file_or_name)) {
-    return std::string(shipped->text);
-  }
-  if (type == fs::file_type::directory) {
-    throw InputError(file_or_name +
-                     ": this is a folder; name the problem file, which ends in .toml");
-  }
-  const std::string with_extension = file_or_name + ".toml";
-  throw InputError(
-      fmt::format("{}: there is no such file or shipped problem; {}", file_or_name,
-                  fs::exists(with_extension, ignored)
-                      ? fmt::format("did you mean {}?", in_quotes(with_extension))
-                      : suggest_shipped_problem(fs::path(file_or_name).stem().string())));
-}
-
 /// Catches faults in constants that no key uses, and misspelt names in `--set constants.NAME`.
 void check_constants(const Setting& table, Scope& scope) {
   Names from_file;
@@ -75,6 +53,27 @@ std::string problem_name(const std::string& file) {
 }
 
 }  // namespace
+
+std::string problem_text(const std::string& file_or_name) {
+  std::error_code ignored;
+  const fs::file_type type = fs::status(file_or_name, ignored).type();
+  if (type != fs::file_type::not_found && type != fs::file_type::directory) {
+    return read_file(file_or_name);
+  }
+  if (const ShippedProblem* shipped = find_shipped_problem(file_or_name)) {
+    return std::string(shipped->text);
+  }
+  if (type == fs::file_type::directory) {
+    throw InputError(file_or_name +
+                     ": this is a folder; name the problem file, which ends in .toml");
+  }
+  const std::string with_extension = file_or_name + ".toml";
+  throw InputError(
+      fmt::format("{}: there is no such file or shipped problem; {}", file_or_name,
+                  fs::exists(with_extension, ignored)
+                      ? fmt::format("did you mean {}?", in_quotes(with_extension))
+                      : suggest_shipped_problem(fs::path(file_or_name).stem().string())));
+}
 
 Problem parse_problem(std::string_view text, const std::string& file,
                       const std::vector<std::string>& overrides) {

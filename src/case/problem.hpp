@@ -62,6 +62,9 @@ Problem load_problem(const std::string& file_or_name, const std::vector<std::str
 Problem parse_problem(std::string_view text, const std::string& file,
                       const std::vector<std::string>& overrides = {});
 
+/// Reads on one rank. A file wins over a shipped problem of the same name; a folder does not.
+std::string problem_text(const std::string& file_or_name);
+
 /// The error's message in the form "file:line: key: what is wrong and what to do".
 std::string locate(const Problem& problem, const SettingError& error);
 

@@ -40,6 +40,7 @@ struct BenchOptions {
 ExitStatus run_command(const RunOptions& options, const Communicator& communicator);
 ExitStatus check_command(const ProblemOptions& options, const Communicator& communicator);
 ExitStatus bench_command(const BenchOptions& options, const Communicator& communicator);
+ExitStatus doctor_command(DeviceChoice choice, const Communicator& communicator);
 ExitStatus problems_command(const std::optional<std::string>& name);
 ExitStatus keys_command();
 ExitStatus info_command(const std::string& path);

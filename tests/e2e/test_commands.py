@@ -13,7 +13,7 @@ import pytest
 from validation.problems import corner_blast
 
 BLAST = corner_blast(2, 64, 2, 0.1, 0.005)
-COMMANDS = ("run", "check", "problems", "keys", "info", "diff", "bench")
+COMMANDS = ("run", "check", "problems", "keys", "info", "diff", "bench", "scale", "doctor")
 
 
 @pytest.fixture(scope="module")
