@@ -16,12 +16,11 @@ constexpr double pool_slack = 1.2;
 
 std::size_t list_bytes(const Layout& layout) {
   std::size_t transfers = 0;
-  for (const Round* round : {&layout.direct, &layout.interpolated, &layout.fluxes}) {
+  for (const Round* round : {&layout.early, &layout.late, &layout.fluxes}) {
     transfers +=
         round->local.items.size() + round->packs.items.size() + round->unpacks.items.size();
   }
-  return layout.patches.items.size() * (sizeof(Patch) + 2 * sizeof(int)) +
-         transfers * sizeof(Transfer);
+  return layout.patches.size() * (sizeof(Patch) + 2 * sizeof(int)) + transfers * sizeof(Transfer);
 }
 
 /// Calls `use(first, count)` with the part of a list that serves `level` and all finer ones.
@@ -100,20 +99,18 @@ void Grid::DeviceRound::assign(const Round& round) {
 void Grid::install(std::unique_ptr<const Layout> layout) {
   layout_ = std::move(layout);
   side_store_.reserve(layout_->side_cells * storage_.cell_bytes());
-  patches_.assign(layout_->patches.items);
+  patches_.assign(layout_->patches);
   patch_of_leaf_.assign(layout_->patch_of_leaf);
   outer_faces_.assign(layout_->outer_faces.items);
-  outer_corners_.assign(layout_->outer_corners.items);
+  inland_corners_.assign(layout_->inland.outer_corners.items);
+  frontier_corners_.assign(layout_->frontier.outer_corners.items);
   corrected_.assign(layout_->corrected.items);
-  direct_.assign(layout_->direct);
-  interpolated_.assign(layout_->interpolated);
+  early_.assign(layout_->early);
+  late_.assign(layout_->late);
   fluxes_.assign(layout_->fluxes);
 
-  const LevelStarts& starts = layout_->patches.starts;
-  level_counts_.resize(level_capacity);
-  for (int level = 0; level < level_capacity; ++level) {
-    level_counts_[level] = starts.before(level + 1) - starts.before(level);
-  }
+  level_counts_.assign(level_capacity, 0);
+  for (const Patch& patch : layout_->patches) ++level_counts_[patch.location.level];
   communicator_.reduce(std::span(level_counts_), MPI_SUM);
   while (level_counts_.back() == 0) level_counts_.pop_back();
 }
@@ -138,34 +135,55 @@ std::vector<Parcel> Grid::parcels(const std::vector<Message>& messages, int firs
   return list;
 }
 
-void Grid::run(const Round& round, const DeviceRound& lists, const MeshView& mesh,
-               int first_level) {
+template <class Work>
+void Grid::run(const Round& round, const DeviceRound& lists, const MeshView& mesh, int first_level,
+               Work meanwhile) {
   const auto transfer = [&](const Transfer* first, int count) {
     model_.transfer({mesh, first, mesh.side_store}, count);
   };
   from_level(round.packs, lists.packs, first_level, transfer);
   courier_.start(parcels(round.sends, first_level), parcels(round.receives, first_level));
   from_level(round.local, lists.local, first_level, transfer);
+  meanwhile();
   courier_.finish();
   from_level(round.unpacks, lists.unpacks, first_level, transfer);
 }
 
-void Grid::fill_halos(const MeshView& mesh, int first_level) {
-  if (layout_->side_cells == 0) return;
+template <class Use>
+void Grid::fill_halos_then(const MeshView& mesh, int first_level, Use use) {
+  const Layout& layout = *layout_;
+  if (layout.side_cells == 0) return use(layout.inland);
   const PhaseScope phase(device_, Phase::halos);
   const auto fill_outer = [&](const OuterRegion* first, int count) {
     model_.fill_outer(mesh, first, count);
   };
-  run(layout_->direct, direct_, mesh, first_level);
-  from_level(layout_->outer_faces, outer_faces_, first_level, fill_outer);
-  run(layout_->interpolated, interpolated_, mesh, first_level);
-  from_level(layout_->outer_corners, outer_corners_, first_level, fill_outer);
+  const auto complete = [&](const PatchGroup& group, const Buffer<OuterRegion>& corners) {
+    from_level(group.outer_corners, corners, first_level, fill_outer);
+    use(group);
+  };
+  run(layout.early, early_, mesh, first_level,
+      [&] { from_level(layout.outer_faces, outer_faces_, first_level, fill_outer); });
+  run(layout.late, late_, mesh, first_level, [&] { complete(layout.inland, inland_corners_); });
+  complete(layout.frontier, frontier_corners_);
+}
+
+void Grid::fill_halos(const MeshView& mesh, int first_level) {
+  fill_halos_then(mesh, first_level, [](const PatchGroup& /*group*/) {});
+}
+
+void Grid::update(const MeshView& mesh, int first_level) {
+  fill_halos_then(mesh, first_level, [&](const PatchGroup& group) {
+    const int count = group.starts.from(first_level);
+    if (count == 0) return;
+    const PhaseScope phase(device_, Phase::kernels);
+    model_.update(mesh, group.first_patch + group.starts.before(first_level), count);
+  });
 }
 
 void Grid::correct_fluxes(const MeshView& mesh, int first_level) {
   if (first_level >= finest_level()) return;
   const PhaseScope phase(device_, Phase::halos);
-  run(layout_->fluxes, fluxes_, mesh, first_level);
+  run(layout_->fluxes, fluxes_, mesh, first_level, [] {});
   from_level(layout_->corrected, corrected_, first_level,
              [&](const int* first, int count) { model_.correct(mesh, first, count); });
 }

@@ -45,7 +45,7 @@ class Grid {
   [[nodiscard]] Model& model() const { return model_; }
   [[nodiscard]] Courier& courier() { return courier_; }
   [[nodiscard]] const Layout& layout() const { return *layout_; }
-  [[nodiscard]] int patch_count() const { return layout_->patches.starts.total(); }
+  [[nodiscard]] int patch_count() const { return static_cast<int>(layout_->patches.size()); }
   /// On the device: the patch of each leaf.
   [[nodiscard]] const int* patch_of_leaf() const { return patch_of_leaf_.data(); }
 
@@ -67,8 +67,10 @@ class Grid {
   /// Every level in one pool, at one time.
   [[nodiscard]] MeshView view(Pool which, double time) const;
 
-  /// These two are collective, and serve `first_level` and all finer levels.
+  /// These three are collective, and serve `first_level` and all finer levels.
   void fill_halos(const MeshView& mesh, int first_level = 0);
+  /// Fills the halos and has the model update the patches.
+  void update(const MeshView& mesh, int first_level);
   void correct_fluxes(const MeshView& mesh, int first_level);
 
  private:
@@ -81,7 +83,13 @@ class Grid {
     void assign(const Round& round);
   };
 
-  void run(const Round& round, const DeviceRound& lists, const MeshView& mesh, int first_level);
+  /// Calls `meanwhile` when all that needs no message is done.
+  template <class Work>
+  void run(const Round& round, const DeviceRound& lists, const MeshView& mesh, int first_level,
+           Work meanwhile);
+  /// Calls `use` with each group of patches as soon as its halos are filled.
+  template <class Use>
+  void fill_halos_then(const MeshView& mesh, int first_level, Use use);
   [[nodiscard]] std::vector<Parcel> parcels(const std::vector<Message>& messages,
                                             int first_level) const;
 
@@ -99,10 +107,11 @@ class Grid {
   Buffer<Patch> patches_{device_};
   Buffer<int> patch_of_leaf_{device_};
   Buffer<OuterRegion> outer_faces_{device_};
-  Buffer<OuterRegion> outer_corners_{device_};
+  Buffer<OuterRegion> inland_corners_{device_};
+  Buffer<OuterRegion> frontier_corners_{device_};
   Buffer<int> corrected_{device_};
-  DeviceRound direct_{device_};
-  DeviceRound interpolated_{device_};
+  DeviceRound early_{device_};
+  DeviceRound late_{device_};
   DeviceRound fluxes_{device_};
 };
 

@@ -126,13 +126,14 @@ class RoundBuilder {
 
 class LayoutBuilder {
  public:
-  LayoutBuilder(Layout& layout, int halo_depth)
+  LayoutBuilder(Layout& layout, int halo_depth, int finest_level)
       : layout_(layout),
         leaves_(layout.neighborhood),
         dimension_(leaves_.box().dimension),
         halo_depth_(halo_depth),
-        direct_(layout.direct, layout),
-        interpolated_(layout.interpolated, layout),
+        finest_level_(finest_level),
+        early_(layout.early, layout),
+        late_(layout.late, layout),
         fluxes_(layout.fluxes, layout) {}
 
   void build() {
@@ -141,18 +142,38 @@ class LayoutBuilder {
     std::stable_sort(order.begin(), order.end(), [&](int a, int b) {
       return leaves_.location(a).level < leaves_.location(b).level;
     });
-    layout_.patch_of_leaf.resize(leaves_.own_count());
-    int patches = 0;
-    for (const int leaf : order) {
-      if (leaves_.is_own(leaf)) layout_.patch_of_leaf[leaf] = patches++;
-    }
-    layout_.patches.items.reserve(patches);
+    number_patches(order);
     for (const int leaf : order) add_leaf(leaf);
-    for (RoundBuilder* round : {&direct_, &interpolated_, &fluxes_})
-      round->finish(layout_.side_cells);
+    for (RoundBuilder* round : {&early_, &late_, &fluxes_}) round->finish(layout_.side_cells);
   }
 
  private:
+  /// Touching is mutual, so the few ghosts tell which leaves touch them.
+  [[nodiscard]] std::vector<bool> touches_ghost() const {
+    std::vector<bool> touches(leaves_.size());
+    for (int ghost = leaves_.own_count(); ghost < leaves_.size(); ++ghost) {
+      for (int region = first_region(dimension_); region <= last_region(dimension_); ++region) {
+        leaves_.each_neighbor(ghost, region, [&](int neighbor) { touches[neighbor] = true; });
+      }
+    }
+    return touches;
+  }
+
+  void number_patches(const std::vector<int>& order) {
+    const std::vector<bool> is_frontier = touches_ghost();
+    layout_.patches.resize(leaves_.own_count());
+    layout_.patch_of_leaf.resize(leaves_.own_count());
+    int patches = 0;
+    for (PatchGroup* group : {&layout_.inland, &layout_.frontier}) {
+      group->first_patch = patches;
+      for (const int leaf : order) {
+        if (!leaves_.is_own(leaf) || is_frontier[leaf] != (group == &layout_.frontier)) continue;
+        layout_.patch_of_leaf[leaf] = patches++;
+        group->starts.add(leaves_.location(leaf).level, 1);
+      }
+    }
+  }
+
   /// Only our own patches take room; a ghost is visited for what we owe it.
   int take_room(int leaf, int cells) {
     const auto address = static_cast<int>(layout_.side_cells);
@@ -172,7 +193,7 @@ class LayoutBuilder {
     }
     if (!leaves_.is_own(leaf)) return;
     const int level = patch.location.level;
-    layout_.patches.add(level, patch);
+    layout_.patches[layout_.patch_of_leaf[leaf]] = patch;
     if (patch.faces_to_finer != 0) layout_.corrected.add(level, layout_.patch_of_leaf[leaf]);
   }
 
@@ -185,18 +206,22 @@ class LayoutBuilder {
     patch.regions[region] = ~address;
 
     if (relation == Relation::outside && leaves_.is_own(leaf)) {
-      (face >= 0 ? layout_.outer_faces : layout_.outer_corners)
-          .add(patch.location.level, {layout_.patch_of_leaf[leaf], region});
+      const int number = layout_.patch_of_leaf[leaf];
+      PatchGroup& group = number < layout_.frontier.first_patch ? layout_.inland : layout_.frontier;
+      (face >= 0 ? layout_.outer_faces : group.outer_corners)
+          .add(patch.location.level, {number, region});
     }
     if (face >= 0 && (relation == Relation::coarser || relation == Relation::finer)) {
       patch.registers[face] = take_room(leaf, 2 * cells_on_face(dimension_));
       (relation == Relation::finer ? patch.faces_to_finer : patch.faces_to_coarser) |= 1 << face;
     }
+    const bool is_early =
+        face >= 0 && relation != Relation::coarser && patch.location.level < finest_level_;
     leaves_.each_neighbor(leaf, region, [&](int neighbor) {
       const Location& source = leaves_.location(neighbor);
       Transfer transfer = halo_transfer(patch.location, direction, cells, source, dimension_);
       transfer.target = address;
-      (relation == Relation::coarser ? interpolated_ : direct_).add(transfer, neighbor, leaf);
+      (is_early ? early_ : late_).add(transfer, neighbor, leaf);
       if (face < 0 || relation != Relation::finer) return;
       transfer = flux_transfer(face, source, dimension_);
       transfer.target = patch.registers[face] + cells_on_face(dimension_);
@@ -208,16 +233,17 @@ class LayoutBuilder {
   const Neighborhood& leaves_;
   int dimension_;
   int halo_depth_;
-  RoundBuilder direct_;
-  RoundBuilder interpolated_;
+  int finest_level_;
+  RoundBuilder early_;
+  RoundBuilder late_;
   RoundBuilder fluxes_;
 };
 
 }  // namespace
 
-Layout::Layout(Neighborhood leaves, std::vector<int> leaf_slots, int halo_depth)
+Layout::Layout(Neighborhood leaves, std::vector<int> leaf_slots, int halo_depth, int finest_level)
     : neighborhood(std::move(leaves)), slots(std::move(leaf_slots)) {
-  LayoutBuilder(*this, halo_depth).build();
+  LayoutBuilder(*this, halo_depth, finest_level).build();
 }
 
 }  // namespace squall

@@ -57,23 +57,33 @@ struct Round {
   std::vector<Message> receives;
 };
 
+/// Patches that are updated in one launch.
+struct PatchGroup {
+  int first_patch = 0;
+  LevelStarts starts;
+  /// Edges and corners outside the domain, which mirror other regions of their own patch.
+  LevelList<OuterRegion> outer_corners;
+};
+
 struct Layout {
-  /// `slots` gives each own leaf's place in the pool.
-  Layout(Neighborhood leaves, std::vector<int> leaf_slots, int halo_depth);
+  /// `slots` gives each own leaf's place in the pool; `finest_level` is that of all ranks.
+  Layout(Neighborhood leaves, std::vector<int> leaf_slots, int halo_depth, int finest_level);
 
   Neighborhood neighborhood;
   std::vector<int> slots;
   std::vector<int> patch_of_leaf;
 
-  LevelList<Patch> patches;
-  /// Copies and averages; these read only the cells of patches.
-  Round direct;
-  /// Outer regions across a face; these too.
+  /// First those that touch no other rank's, which are updated while messages travel.
+  std::vector<Patch> patches;
+  PatchGroup inland;
+  PatchGroup frontier;
+
+  /// Copies and averages across the faces of coarser levels, and outer regions across faces: all
+  /// that the slopes of an interpolation may read. They read only the cells of patches.
+  Round early;
   LevelList<OuterRegion> outer_faces;
-  /// Interpolation, whose slopes read the two above.
-  Round interpolated;
-  /// Outer edges and corners, which may mirror any of the above.
-  LevelList<OuterRegion> outer_corners;
+  /// Interpolation, and all other copies and averages.
+  Round late;
   /// Fluxes from finer patches, and the patches that they correct.
   Round fluxes;
   LevelList<int> corrected;

@@ -54,12 +54,9 @@ std::vector<int> Schedule::steps() const {
 // that start together go in one launch, and the recursion of Berger and Colella becomes a loop.
 void step_levels(Grid& grid, const Schedule& schedule, double time, double dt) {
   const PhaseScope phase(grid.device(), Phase::kernels);
-  const LevelStarts& patches = grid.layout().patches.starts;
   for (int tick = 0; tick < schedule.ticks(); ++tick) {
     const MeshView mesh = view_at(grid, schedule, time, dt, tick);
-    const int level = schedule.first_level_at(tick);
-    grid.fill_halos(mesh, level);
-    grid.model().update(mesh, patches.before(level), patches.from(level));
+    grid.update(mesh, schedule.first_level_at(tick));
     grid.correct_fluxes(mesh, schedule.first_level_at(tick + 1));
   }
 }

@@ -49,6 +49,7 @@ template <class T, class Combine>
 SQUALL_INLINE T across_warp(T value, Combine /*combine*/) {
   return value;
 }
+SQUALL_INLINE std::uint64_t largest_in_warp(std::uint64_t value) { return value; }
 SQUALL_INLINE bool leads_warp() { return true; }
 
 template <class T>

@@ -57,6 +57,15 @@ SQUALL_INLINE T across_warp(T value, Combine combine) {
   }
   return value;
 }
+SQUALL_INLINE std::uint64_t largest_in_warp(std::uint64_t value) {
+#if __CUDA_ARCH__ >= 800
+  const unsigned high = __reduce_max_sync(~0U, static_cast<unsigned>(value >> 32));
+  return std::uint64_t{high} << 32 |
+         __reduce_max_sync(~0U, value >> 32 == high ? static_cast<unsigned>(value) : 0U);
+#else
+  return across_warp(value, [](std::uint64_t a, std::uint64_t b) { return a > b ? a : b; });
+#endif
+}
 SQUALL_INLINE bool leads_warp() { return threadIdx.x % warp_size == 0; }
 
 template <class T>

@@ -3,7 +3,7 @@
 
 #include "amr/exec/kernel.hpp"
 #include "amr/expression/operation.hpp"
-#include "amr/probe/tally.hpp"
+#include "amr/probe/tally_view.hpp"
 
 namespace squall {
 

@@ -33,6 +33,13 @@ struct Team : TeamLayout<T, Dim, Rim, Reach, Corners> {
     }
   }
 
+  /// Like `each`, and if asked also at the corners of `grown(1)`, which need no threads of their
+  /// own for that. The columns along its lower sides then lose what is private to them.
+  template <class F>
+  SQUALL_INLINE void each_and_corners(const Rect& rect, bool /*corners*/, F f) const {
+    each(rect, f);
+  }
+
   /// Calls `f(column, offset in the patch's own plane)` over the core. If that is the patch, it
   /// goes no further; if not, the offset means nothing.
   template <class F>

@@ -54,6 +54,19 @@ struct Team : TeamLayout<T, Dim, Rim, Reach, Corners> {
   }
 
   template <class F>
+  SQUALL_INLINE void each_and_corners(const Rect& rect, bool corners, F f) const {
+    const int corner = Threads::member() - (Layout::columns - 4);
+    bool again = Dim > 1 && corners && corner >= 0;
+    each(rect, [&](int c) {
+      SQUALL_ROLLED for (;; again = false) {
+        f(c);
+        if (!again) break;
+        c = column(corner % 2 == 0 ? rect.x0 : rect.x1 - 1, corner < 2 ? rect.y0 : rect.y1 - 1);
+      }
+    });
+  }
+
+  template <class F>
   SQUALL_INLINE void each_cell(F f) const {
     if (Threads::member() < edge * core_rows) f(column(x_, y_), Threads::member());
   }

@@ -11,7 +11,7 @@ namespace squall {
 /// parent)`, which says whether an interpolated state is fit for use. Further stored
 /// variables are the first one times a fraction.
 template <class Physics>
-struct TransferKernel : KernelShape<32> {
+struct TransferKernel : KernelShape<32, NoScratch, 4> {
   using Job = TransferJob;
   using T = typename Physics::Real;
   using State = Vec<T, Physics::count>;

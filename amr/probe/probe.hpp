@@ -6,6 +6,7 @@
 #include "amr/expression/device_program.hpp"
 #include "amr/grid.hpp"
 #include "amr/probe/probe_kernels.hpp"
+#include "amr/probe/tally.hpp"
 #include "amr/solution.hpp"
 
 namespace squall {

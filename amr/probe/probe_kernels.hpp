@@ -5,7 +5,7 @@
 #include "amr/exec/target.hpp"
 #include "amr/expression/machine.hpp"
 #include "amr/patch.hpp"
-#include "amr/probe/tally.hpp"
+#include "amr/probe/tally_view.hpp"
 
 namespace squall {
 

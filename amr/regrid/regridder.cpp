@@ -32,8 +32,11 @@ Regridder::Regridder(Grid& grid, bool subcycle)
 
 std::unique_ptr<const Layout> Regridder::make_layout(std::vector<Location> leaves,
                                                      std::vector<int> slots) {
+  int finest = 0;
+  for (const Location& leaf : leaves) finest = std::max(finest, leaf.level);
   return std::make_unique<Layout>(Neighborhood(grid_.box(), std::move(leaves), forest_->ghosts()),
-                                  std::move(slots), grid_.storage().halo_depth);
+                                  std::move(slots), grid_.storage().halo_depth,
+                                  grid_.communicator().max(finest));
 }
 
 void Regridder::install_empty() {

@@ -12,7 +12,7 @@ Point place_of(const Grid& grid, const Sighting& sighting, const Failure& failur
   Point point{};
   if (communicator.min(sighting.is_witness ? communicator.rank() : communicator.size()) ==
       communicator.rank()) {
-    point = box.center(grid.layout().patches.items[failure.patch].location, cell_of(failure.cell));
+    point = box.center(grid.layout().patches[failure.patch].location, cell_of(failure.cell));
   }
   communicator.reduce(std::span<double>(point), MPI_SUM);
   if (const int side = failure.cause; side < Failure::gas)

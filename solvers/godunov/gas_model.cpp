@@ -98,8 +98,7 @@ Sighting GasModel::finish_watch() {
     communicator_.reduce(std::span<std::uint64_t>(words), MPI_MAX);
     if (words[2] > 0) words[2] = communicator_.sum(mine.repairs);
   }
-  return {std::bit_cast<float>(static_cast<std::uint32_t>(words[0])) * units_.speed,
-          static_cast<std::int64_t>(words[2]),
+  return {std::bit_cast<double>(words[0]) * units_.speed, static_cast<std::int64_t>(words[2]),
           words[1] != 0 ? std::optional(Failure::from_word(words[1])) : std::nullopt,
           mine.failure == words[1]};
 }
@@ -134,7 +133,6 @@ void GasModel::mend(const MeshView& mesh) const {
 }
 
 void GasModel::update(const MeshView& mesh, int first, int count) {
-  if (count == 0) return;
   pipeline_.run(boundary_job(mesh, nullptr), first, count, caution_);
   mend(mesh);
 }

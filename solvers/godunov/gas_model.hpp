@@ -5,6 +5,7 @@
 
 #include "amr/exec/buffer.hpp"
 #include "amr/model.hpp"
+#include "amr/probe/tally.hpp"
 #include "solvers/godunov/pipeline.hpp"
 #include "solvers/godunov/sides.hpp"
 

@@ -7,7 +7,7 @@
 #include "amr/exec/target.hpp"
 #include "amr/expression/machine.hpp"
 #include "amr/model.hpp"
-#include "amr/probe/tally.hpp"
+#include "amr/probe/tally_view.hpp"
 #include "amr/work_blocks.hpp"
 #include "solvers/flow_case.hpp"
 #include "solvers/gas/transport.hpp"
@@ -16,7 +16,7 @@ namespace squall {
 
 /// What kernels tell the host about a step. The words only ever rise.
 struct StepReport {
-  /// The bits of a float: the largest signal speed. Times dt over the spacing along x, that is the
+  /// The bits of a double: the largest signal speed. Times dt over the spacing along x, that is the
   /// CFL number.
   std::uint64_t fastest;
   /// A `Failure`'s word, or 0.
@@ -191,8 +191,9 @@ struct SweepLaunch {
 /// What a scheme's kernel can do besides; each includes those before. Fewer abilities are faster.
 enum class Abilities {
   plain,    ///< the MC limiter and HLLC
-  general,  ///< any limiter and solver, closed sides, sources and scalars
-  viscous
+  coupled,  ///< closed sides, sources and scalars
+  viscous,
+  all  ///< any limiter and Riemann solver
 };
 
 struct KernelChoice {

@@ -11,13 +11,15 @@ namespace squall {
 namespace {
 
 Abilities abilities_for(const FlowCase& flow) {
-  if (flow.fluid.viscosity > 0) return Abilities::viscous;
   const Scheme& scheme = flow.scheme;
-  const bool is_plain =
-      (scheme.limiter == Limiter::mc || scheme.reconstruction == Reconstruction::ppm) &&
-      scheme.riemann == RiemannSolver::hllc && !has_sources(flow) && flow.scalar_names.empty() &&
-      closed_sides(flow) == 0;
-  return is_plain ? Abilities::plain : Abilities::general;
+  const bool has_lines = scheme.reconstruction == Reconstruction::plm;
+  if (scheme.riemann != RiemannSolver::hllc || (has_lines && scheme.limiter != Limiter::mc))
+    return Abilities::all;
+  if (flow.fluid.viscosity > 0) return Abilities::viscous;
+  // A plain kernel relies on mirror images to close a wall. Parabolas can magnify their round-off.
+  const bool is_coupled =
+      has_sources(flow) || !flow.scalar_names.empty() || (!has_lines && closed_sides(flow) != 0);
+  return is_coupled ? Abilities::coupled : Abilities::plain;
 }
 
 /// A GPU needs several waves of patches in each launch; a CPU wants the blocks in its cache.
@@ -38,7 +40,7 @@ Pipeline::Pipeline(const FlowCase& flow, Integrator integrator, Device& device)
   const KernelChoice choice{flow.box.dimension, flow.scheme.precision, flow.scheme.reconstruction,
                             abilities_for(flow)};
   const KernelChoice simplest{choice.dimension, choice.precision, Reconstruction::plm,
-                              std::max(choice.abilities, Abilities::general)};
+                              Abilities::all};
   for_target(device.is_gpu(), [&](auto target) {
     support_ = support_kernels<target>(choice);
     formulas_ = formula_kernels<target>(choice);

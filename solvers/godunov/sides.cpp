@@ -76,7 +76,7 @@ int closed_sides(const FlowCase& flow) {
     const Side& parts = flow.sides[side];
     const bool is_closed = std::all_of(parts.begin(), parts.end(),
                                        [](const Boundary& part) { return is_solid(part.type); });
-    if (is_closed && has_values(flow, side)) bits |= 1 << side;
+    if (is_closed) bits |= 1 << side;
   }
   return bits;
 }

@@ -25,7 +25,7 @@ class Sides {
   std::array<SideCondition, 6> conditions_{};
 };
 
-/// A bit for each side that is solid from end to end, and whose halo may be no mirror image.
+/// A bit for each side that is solid from end to end.
 int closed_sides(const FlowCase& flow);
 
 struct SideFault {

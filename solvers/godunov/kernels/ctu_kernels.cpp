@@ -121,8 +121,14 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
         return swept * (side * slope[v] + (T(1.5) - swept) * bend[v]);
       }));
     };
-    const State below = w + shape.below - carried(-1);
-    const State above = w + shape.above - carried(1);
+    // Sources act before the first fluxes, which would else see an atmosphere start to move.
+    State middle = w;
+    if (this->has_sources()) {
+      middle = w + this->by_sources(cells);
+      middle[p] += this->sag(w, shape);
+    }
+    const State below = middle + shape.below - carried(-1);
+    const State above = middle + shape.above - carried(1);
     if (const auto unsafe = (Gas::is_positive(below) & Gas::is_positive(above)) == 0; any(unsafe))
         [[unlikely]] {
       return {choose(unsafe, w, below), choose(unsafe, w, above)};
@@ -153,7 +159,7 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
 
     const State w = cells.center();
     const State u = gas.conserved(w);
-    const State start = this->needs_midway() ? w - force(cells) : w;
+    const State start = this->needs_midway() ? w - keep_midway_of(cells) : w;
     const auto along_shock = Base::along_shocks(cells);
     SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
       State moved = u;
@@ -177,18 +183,19 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
     }
   }
 
-  /// Returns the forcing, and keeps a cell's state half way through the step for later kernels.
+  /// Keeps a cell's state half way through the step for later kernels. Returns viscosity's part.
   template <class Cells>
-  [[nodiscard]] SQUALL_INLINE State force(const Cells& cells) const {
+  [[nodiscard]] SQUALL_INLINE State keep_midway_of(const Cells& cells) const {
     const State w = cells.center();
-    const State forcing = this->forcing(cells);
-    const State midway =
-        forcing + this->evolved(w, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
+    const State viscous = this->is_viscous() ? this->by_viscosity(cells) : State{};
+    State midway =
+        viscous + this->evolved(w, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
                                   return half_slopes({Limiter::mc, false}, cells.along(axis, -1), w,
                                                      cells.along(axis, 1));
                                 }));
+    if (this->has_sources()) midway = midway + this->by_sources(cells);
     this->keep_midway(cells.c, cells.z, choose(Gas::is_positive(midway), midway, w));
-    return forcing;
+    return viscous;
   }
 
   std::array<typename Crew::template Plane<count>, plane_axes>& first_fluxes_;
@@ -206,7 +213,7 @@ SweepLaunch ctu_kernel<this_target>(const KernelChoice& choice) {
         if (choice.abilities == Abilities::plain)
           return sweep_launch<Ctu<Gas, decltype(kind)::value, Abilities::plain>, resident>();
       }
-      return sweep_launch<Ctu<Gas, decltype(kind)::value, Abilities::viscous>, resident>();
+      return sweep_launch<Ctu<Gas, decltype(kind)::value, Abilities::all>, resident>();
     };
     return choice.reconstruction == Reconstruction::plm
                ? with(std::integral_constant<Reconstruction, Reconstruction::plm>{})

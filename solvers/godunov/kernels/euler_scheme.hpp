@@ -76,17 +76,17 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
 
  protected:
   [[nodiscard]] SQUALL_INLINE RiemannSolver riemann() const {
-    return is_plain ? RiemannSolver::hllc : this->job_.riemann;
+    return Can == Abilities::all ? this->job_.riemann : RiemannSolver::hllc;
   }
   [[nodiscard]] SQUALL_INLINE Slopes slopes() const {
-    return is_plain ? Slopes{Limiter::mc, false}
-                    : Slopes{this->job_.limiter, this->job_.first_order};
+    return Can == Abilities::all ? Slopes{this->job_.limiter, this->job_.first_order}
+                                 : Slopes{Limiter::mc, false};
   }
   [[nodiscard]] SQUALL_INLINE bool needs_midway() const {
     return !is_plain && this->job_.midway.data != nullptr;
   }
   [[nodiscard]] SQUALL_INLINE bool is_viscous() const {
-    return Can == Abilities::viscous && this->job_.viscosity_over_dx > 0;
+    return Can >= Abilities::viscous && this->job_.viscosity_over_dx > 0;
   }
 
   /// Whether a strong shock crosses the cell along `axis`: the gas is squeezed, and the pressure
@@ -149,19 +149,29 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
     return w - this->dt_dx_ * rate;
   }
 
-  /// What sources and viscosity add to the primitive state in half a step.
+  [[nodiscard]] SQUALL_INLINE bool has_sources() const {
+    return !is_plain && this->job_.has_sources;
+  }
+
+  /// These two give what is added to the primitive state in half a step.
   template <class Cells>
-  [[nodiscard]] SQUALL_INLINE State forcing(const Cells& cells) const {
-    State change{};
-    if (this->job_.has_sources) {
-      SQUALL_UNROLL for (int v = 0; v < count; ++v) change[v] =
-          load(this->work(this->job_.midway, v, cells.c, cells.z));
-    }
-    if (is_viscous()) {
-      const T scale = T(0.5) * this->dt_dx_ * viscosity_over_dx<T>(this->job_, this->extra_.level);
-      change = change + scale * viscous_rate<Gas>(this->job_, cells);
-    }
-    return change;
+  [[nodiscard]] SQUALL_INLINE State by_sources(const Cells& cells) const {
+    return make_vec<count>([&](int v) SQUALL_LAMBDA {
+      return load(this->work(this->job_.midway, v, cells.c, cells.z));
+    });
+  }
+  template <class Cells>
+  [[nodiscard]] SQUALL_INLINE State by_viscosity(const Cells& cells) const {
+    const T scale = T(0.5) * this->dt_dx_ * viscosity_over_dx<T>(this->job_, this->extra_.level);
+    return scale * viscous_rate<Gas>(this->job_, cells);
+  }
+
+  /// A line misses a curved pressure on both faces by a twelfth of its second difference. Where
+  /// levels meet, that would stir an atmosphere at rest, whose curvature follows from the slopes.
+  /// This is at most a third of the pressure's change towards a face.
+  [[nodiscard]] SQUALL_INLINE V sag(const State& w, const Profile<State>& line) const {
+    if (Kind == Reconstruction::ppm || !has_sources()) return V{};
+    return T(1.0 / 3) * line.above[Gas::last] * line.above[0] * reciprocal(w[0]);
   }
 
   SQUALL_INLINE void keep_midway(int c, int z, State w) const {

@@ -10,14 +10,12 @@ enum class Predictor {
   van_leer  ///< a first-order step has gone before (Falle 1991; Stone and Gardiner 2009)
 };
 
-/// Viscous fluxes need the state along the patch's edges too.
-template <class Gas, Reconstruction Kind, Abilities Can>
-using MusclTeam =
-    Team<typename Gas::Real, Gas::dimension, stencil_width(Kind) + 1, 0, Can == Abilities::viscous>;
+template <class Gas, Reconstruction Kind>
+using MusclTeam = Team<typename Gas::Real, Gas::dimension, stencil_width(Kind) + 1>;
 
 template <class GasType, Reconstruction Kind, Abilities Can, Predictor Way>
-class Muscl : public EulerScheme<GasType, MusclTeam<GasType, Kind, Can>, Kind, Can, Signal::sum> {
-  using Base = EulerScheme<GasType, MusclTeam<GasType, Kind, Can>, Kind, Can, Signal::sum>;
+class Muscl : public EulerScheme<GasType, MusclTeam<GasType, Kind>, Kind, Can, Signal::sum> {
+  using Base = EulerScheme<GasType, MusclTeam<GasType, Kind>, Kind, Can, Signal::sum>;
 
  public:
   using Base::dim;
@@ -54,53 +52,61 @@ class Muscl : public EulerScheme<GasType, MusclTeam<GasType, Kind, Can>, Kind, C
 
   template <class Planes, class Faces>
   SQUALL_INLINE void predict(const Planes& ring, int z, bool inside, Faces& faces) const {
-    this->team_.each(Crew::grown(inside || this->is_viscous() ? 1 : 0), [&](int c) SQUALL_LAMBDA {
-      const auto cells = Base::stencil(ring, z, c);
-      const State w = cells.center();
-      const State forcing = this->needs_midway() ? this->forcing(cells) : State{};
-      auto profiles =
-          make_vec<dim>([&](int axis) SQUALL_LAMBDA { return this->profile(cells, axis); });
-      const auto along_shock = Base::along_shocks(cells);
-      State midway = w;
-      if constexpr (Way == Predictor::hancock) {
-        midway = this->evolved(w, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
-                                 return half_change<Kind>(profiles[axis]);
-                               }));
-      }
-      if constexpr (!Base::is_plain) midway = midway + forcing;
-
-      // A cell whose faces would get a negative density or pressure drops to first order. Lines
-      // about a physical state never do.
-      if constexpr (Way == Predictor::hancock || Kind == Reconstruction::ppm || !Base::is_plain) {
-        if (const auto unsafe = (stays_positive(midway, profiles, 0) &
-                                 stays_positive(midway, profiles, Gas::last)) == 0;
-            any(unsafe)) [[unlikely]] {
-          midway = choose(unsafe, w, midway);
-          SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
-            profiles[axis] = {choose(unsafe, State{}, profiles[axis].below),
-                              choose(unsafe, State{}, profiles[axis].above)};
+    // Viscous fluxes need the midway state along the patch's edges too.
+    const bool is_viscous = this->is_viscous();
+    this->team_.each_and_corners(
+        Crew::grown(inside || is_viscous ? 1 : 0), is_viscous, [&](int c) SQUALL_LAMBDA {
+          const auto cells = Base::stencil(ring, z, c);
+          const State w = cells.center();
+          State forcing{};
+          if (is_viscous) forcing = this->by_viscosity(cells);
+          if (this->has_sources()) forcing = forcing + this->by_sources(cells);
+          auto profiles =
+              make_vec<dim>([&](int axis) SQUALL_LAMBDA { return this->profile(cells, axis); });
+          const auto along_shock = Base::along_shocks(cells);
+          State midway = w;
+          if constexpr (Way == Predictor::hancock) {
+            midway = this->evolved(w, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
+                                     return half_change<Kind>(profiles[axis]);
+                                   }));
           }
-        }
-      }
-      if (this->needs_midway()) this->keep_midway(c, z, midway);
-      SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
-        const Profile<State>& profile = profiles[axis];
-        const State lower =
-            Kind == Reconstruction::plm ? midway - profile.above : midway + profile.below;
-        faces.set(c, axis, marked(along_shock[axis], lower),
-                  marked(along_shock[axis], midway + profile.above));
-      }
-    });
+          if constexpr (!Base::is_plain) midway = midway + forcing;
+
+          // A cell whose faces would get a negative density or pressure drops to first order. Lines
+          // about a physical state never do.
+          if constexpr (Way == Predictor::hancock || Kind == Reconstruction::ppm ||
+                        !Base::is_plain) {
+            if (const auto unsafe = (stays_positive(midway, profiles, 0, 1) &
+                                     stays_positive(midway, profiles, Gas::last,
+                                                    this->has_sources() ? T(4.0 / 3) : T(1))) == 0;
+                any(unsafe)) [[unlikely]] {
+              midway = choose(unsafe, w, midway);
+              SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
+                profiles[axis] = {choose(unsafe, State{}, profiles[axis].below),
+                                  choose(unsafe, State{}, profiles[axis].above)};
+              }
+            }
+          }
+          if (this->needs_midway()) this->keep_midway(c, z, midway);
+          SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
+            const Profile<State>& profile = profiles[axis];
+            const State lower =
+                Kind == Reconstruction::plm ? midway - profile.above : midway + profile.below;
+            faces.set(c, axis, marked(along_shock[axis], lower),
+                      marked(along_shock[axis], midway + profile.above));
+          }
+        });
   }
 
  private:
   static SQUALL_INLINE auto stays_positive(const State& midway,
-                                           const Vec<Profile<State>, dim>& profiles, int v) {
+                                           const Vec<Profile<State>, dim>& profiles, int v,
+                                           T margin) {
     const auto along = [&](int axis) SQUALL_LAMBDA {
       const Profile<State>& profile = profiles[axis];
-      return midway[v] > (Kind == Reconstruction::plm
-                              ? magnitude(profile.above[v])
-                              : -lesser(profile.below[v], profile.above[v]));
+      const V drop = Kind == Reconstruction::plm ? magnitude(profile.above[v])
+                                                 : -lesser(profile.below[v], profile.above[v]);
+      return midway[v] > margin * drop;
     };
     auto positive = along(0);
     SQUALL_UNROLL for (int axis = 1; axis < dim; ++axis) positive = positive & along(axis);
@@ -113,22 +119,22 @@ template <Predictor Way>
 SweepLaunch muscl_launch(const KernelChoice& choice) {
   return for_gas(choice, [&]<class Gas>(Gas) {
     constexpr auto plm = Reconstruction::plm;
+    constexpr int few = resident_blocks<Gas>(1);
+    constexpr int many = resident_blocks<Gas>(2);
     if (choice.reconstruction == Reconstruction::ppm) {
-      return sweep_launch<Muscl<Gas, Reconstruction::ppm, Abilities::viscous, Way>,
-                          resident_blocks<Gas>(1)>();
+      return sweep_launch<Muscl<Gas, Reconstruction::ppm, Abilities::all, Way>, few>();
     }
     if constexpr (Gas::dimension > 1) {
-      if (choice.abilities == Abilities::plain) {
-        return sweep_launch<Muscl<Gas, plm, Abilities::plain, Way>, resident_blocks<Gas>(2)>();
-      }
+      if (choice.abilities == Abilities::plain)
+        return sweep_launch<Muscl<Gas, plm, Abilities::plain, Way>, many>();
     }
     if constexpr (Gas::dimension == 3 && Way == Predictor::hancock) {
-      if (choice.abilities == Abilities::general) {
-        return sweep_launch<Muscl<Gas, plm, Abilities::general, Way>, resident_blocks<Gas>(2)>();
-      }
+      if (choice.abilities == Abilities::coupled)
+        return sweep_launch<Muscl<Gas, plm, Abilities::coupled, Way>, many>();
+      if (choice.abilities == Abilities::viscous)
+        return sweep_launch<Muscl<Gas, plm, Abilities::viscous, Way>, many>();
     }
-    return sweep_launch<Muscl<Gas, plm, Abilities::viscous, Way>,
-                        resident_blocks<Gas>(Gas::dimension == 3 ? 2 : 1)>();
+    return sweep_launch<Muscl<Gas, plm, Abilities::all, Way>, few>();
   });
 }
 

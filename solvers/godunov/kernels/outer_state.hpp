@@ -67,9 +67,9 @@ struct OuterState {
   /// The image of `inside`. `fall` is the work of gravity on the way from there to here.
   [[nodiscard]] SQUALL_INLINE State solid(State inside, bool sticks, double fall) const {
     const double own = inside[p] / inside[0];
-    // Geometric, so that it stays positive beside gas that is far hotter than the wall.
+    // It stays positive beside gas that is far hotter than the wall.
     const double mirrored =
-        sticks && temperature != 0 ? temperature * magnitude(temperature) / own : own;
+        sticks && temperature != 0 ? greater(2 * temperature - own, 0.1 * temperature) : own;
     for (int v = 1; v <= Dim; ++v) {
       if (v == n || sticks) inside[v] = (v == n ? 0 : 2 * given[v]) - inside[v];
     }

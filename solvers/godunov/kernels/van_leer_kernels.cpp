@@ -74,14 +74,14 @@ SweepLaunch van_leer_predictor<this_target>(const KernelChoice& choice) {
   return for_gas(choice, [&]<class Gas>(Gas) {
     constexpr int resident = sizeof(typename Gas::Real) == 8 ? 1 : 2;
     if (choice.reconstruction == Reconstruction::ppm) {
-      return sweep_launch<FirstOrderHalfStep<Gas, 3, Abilities::general>, resident>();
+      return sweep_launch<FirstOrderHalfStep<Gas, 3, Abilities::all>, resident>();
     }
     if constexpr (Gas::dimension > 1) {
       if (choice.abilities == Abilities::plain) {
         return sweep_launch<FirstOrderHalfStep<Gas, 2, Abilities::plain>, resident + 1>();
       }
     }
-    return sweep_launch<FirstOrderHalfStep<Gas, 2, Abilities::general>, resident>();
+    return sweep_launch<FirstOrderHalfStep<Gas, 2, Abilities::all>, resident>();
   });
 }
 

@@ -72,13 +72,11 @@ class Watch {
 
   /// Every thread of the warp calls this.
   SQUALL_INLINE void report(const GasJob& job) const {
-    float speed = 0;
+    double speed = 0;
     for (int i = 0; i < lanes_in<V>; ++i)
-      speed = greater(static_cast<float>(lane(fastest_, i)), speed);
-    speed = across_warp(speed, [](float a, float b) { return greater(a, b); });
-    std::uint32_t bits = 0;
-    std::memcpy(&bits, &speed, sizeof bits);
-    if (leads_warp()) atomic_max(&job.report->fastest, std::uint64_t{bits});
+      speed = greater(static_cast<double>(lane(fastest_, i)), speed);
+    const std::uint64_t bits = largest_in_warp(bits_of(speed));
+    if (leads_warp()) atomic_max(&job.report->fastest, bits);
   }
 
  private:

@@ -119,7 +119,9 @@ void for_random_layouts(const std::function<void(const Layout&, int depth)>& che
     std::vector<int> slots(forest.leaves().size());
     std::iota(slots.begin(), slots.end(), 0);
     for (const int depth : {2, 4}) {
-      check(Layout(Neighborhood(box, forest.leaves(), forest.ghosts()), slots, depth), depth);
+      check(Layout(Neighborhood(box, forest.leaves(), forest.ghosts()), slots, depth,
+                   /*finest_level=*/2),
+            depth);
     }
   });
 }
@@ -152,16 +154,16 @@ TEST(LayoutParallel, WritesEveryCellOfTheSideStoreExactlyOnce) {
   for_random_layouts([](const Layout& layout, int depth) {
     const int dimension = layout.neighborhood.box().dimension;
     Writes writes{std::vector<int>(layout.side_cells)};
-    for (const Round* round : {&layout.direct, &layout.interpolated, &layout.fluxes})
-      writes.add(*round);
-    for (const auto* list : {&layout.outer_faces, &layout.outer_corners}) {
+    for (const Round* round : {&layout.early, &layout.late, &layout.fluxes}) writes.add(*round);
+    for (const auto* list :
+         {&layout.outer_faces, &layout.inland.outer_corners, &layout.frontier.outer_corners}) {
       for (const auto& [patch, region] : list->items) {
-        writes.add(~layout.patches.items[patch].regions[region],
+        writes.add(~layout.patches[patch].regions[region],
                    region_cells(direction_of(region), dimension, depth).size());
       }
     }
     // What the update records: two steps' fluxes on the finer side, one on the coarser.
-    for (const Patch& patch : layout.patches.items) {
+    for (const Patch& patch : layout.patches) {
       for (int face = 0; face < 2 * dimension; ++face) {
         const int blocks =
             2 * (patch.faces_to_coarser >> face & 1) + (patch.faces_to_finer >> face & 1);
@@ -185,7 +187,7 @@ std::vector<int> message_sizes(const std::vector<Message>& messages) {
 
 TEST(LayoutParallel, ExpectsOfEachRankWhatThatRankSends) {
   for_random_layouts([](const Layout& layout, int /*depth*/) {
-    for (const Round* round : {&layout.direct, &layout.interpolated, &layout.fluxes}) {
+    for (const Round* round : {&layout.early, &layout.late, &layout.fluxes}) {
       std::vector<int> sent = message_sizes(round->sends);
       MPI_Alltoall(MPI_IN_PLACE, 0, MPI_INT, sent.data(), level_capacity, MPI_INT, MPI_COMM_WORLD);
       EXPECT_EQ(sent, message_sizes(round->receives));

@@ -71,8 +71,7 @@ def explosion(units: Units) -> Settings:
 
 def any_units(problem: Callable[[Units], Settings], squall: Scheme, full: bool) -> Iterator[Figure]:
     reference = last_state(squall.run(problem(Units())))
-    # The step is rounded to single precision, so only a power of two leaves it the same.
-    for speed in (1, 2**17):
+    for speed in (1, 1e5):
         units = Units(length=1e18, density=1e-24, speed=speed)
         scales = np.array([units.density, *[speed] * 3, units.pressure])
         for precision, bar in {"double": 1e-11, "single": 1e-3}.items():
