@@ -13,7 +13,8 @@ include(Layers)
 
 squall_layer(amr MPI::MPI_CXX OpenMP::OpenMP_CXX fmt::fmt p4est::p4est)
 squall_layer(solvers squall_amr)
-squall_layer(io squall_amr tomlplusplus::tomlplusplus HDF5::HDF5 nlohmann_json::nlohmann_json)
+squall_layer(io squall_amr tomlplusplus::tomlplusplus HDF5::HDF5 nlohmann_json::nlohmann_json
+             ZLIB::ZLIB)
 squall_layer(src squall_solvers squall_io CLI11::CLI11)
 squall_embed_problems(squall_src)
 # Nothing in these loops over cells, and they compile much faster with less optimisation.

@@ -1,6 +1,7 @@
 #include "io/files.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
@@ -15,8 +16,9 @@ void require(bool succeeded, const std::filesystem::path& path) {
 
 }  // namespace
 
-TextFile::TextFile(std::filesystem::path path)
-    : path_(std::move(path)), stream_(std::fopen(path_.c_str(), "w"), std::fclose) {
+TextFile::TextFile(std::filesystem::path path, Opening opening)
+    : path_(std::move(path)),
+      stream_(std::fopen(path_.c_str(), opening == Opening::append ? "a" : "w"), std::fclose) {
   require(stream_ != nullptr, path_);
 }
 
@@ -25,6 +27,18 @@ void TextFile::append(std::string_view text) {
 }
 
 void TextFile::flush() { require(std::fflush(stream_.get()) == 0, path_); }
+
+Descriptor::Descriptor(std::filesystem::path path, int flags)
+    : path_(std::move(path)), number_(open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
+  require(number_ >= 0, path_);
+}
+
+Descriptor::~Descriptor() { close(number_); }
+
+// Some file systems cannot sync a folder.
+void Descriptor::sync() const { require(fsync(number_) == 0 || errno == EINVAL, path_); }
+
+void Descriptor::start_sync() const { sync_file_range(number_, 0, 0, SYNC_FILE_RANGE_WRITE); }
 
 PendingFile::~PendingFile() {
   std::error_code ignored;

@@ -1,6 +1,8 @@
 // Plain files. A failure throws `std::filesystem::filesystem_error`, on the calling rank alone.
 #pragma once
 
+#include <fcntl.h>
+
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -16,8 +18,10 @@ namespace squall {
 /// A text file that grows.
 class TextFile {
  public:
-  /// Creates the file, or empties it.
-  explicit TextFile(std::filesystem::path path);
+  enum class Opening { empty, append };
+
+  /// Creates the file if there is none.
+  explicit TextFile(std::filesystem::path path, Opening opening = Opening::empty);
 
   void append(std::string_view text);
   void flush();
@@ -26,6 +30,26 @@ class TextFile {
  private:
   std::filesystem::path path_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_;
+};
+
+/// An open file or folder.
+class Descriptor {
+ public:
+  /// `flags` are those of `open`.
+  explicit Descriptor(std::filesystem::path path, int flags = O_RDONLY);
+  ~Descriptor();
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  [[nodiscard]] int number() const { return number_; }
+  /// Waits until all that this node has written to it is on the disk.
+  void sync() const;
+  /// Sets the disk to work on that, without waiting.
+  void start_sync() const;
+
+ private:
+  std::filesystem::path path_;
+  int number_;
 };
 
 /// Ends the name of a file until it is whole.

@@ -123,13 +123,21 @@ void Dataset::write(std::int64_t first_row, Type type, const void* values,
 }
 
 void Dataset::read(std::int64_t first_row, Type type, void* values, std::size_t count) const {
+  if (count == 0) return;
   const Selection rows = select_rows(shape(), first_row, count);
   checked(H5Dread(handle_.id(), native(type), rows.in_memory.id(), rows.in_file.id(), H5P_DEFAULT,
                   values));
 }
 
-Group Group::create_file(const std::filesystem::path& path, const Communicator& communicator) {
+Group Group::create_file(const std::filesystem::path& path, const Communicator& communicator,
+                         Structure structure) {
   const Handle access = file_access();
+  if (structure == Structure::checksummed) {
+    checked(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18));
+    // No gaps, so that every byte is under some checksum.
+    checked(H5Pset_meta_block_size(access.id(), 0));
+    checked(H5Pset_small_data_block_size(access.id(), 0));
+  }
   // Starting MPI-IO takes longer than a small run.
   if (communicator.size() > 1) {
     checked(H5Pset_fapl_mpio(access.id(), communicator.handle(), MPI_INFO_NULL));

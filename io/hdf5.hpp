@@ -83,10 +83,14 @@ class Dataset {
   Handle handle_;
 };
 
+/// With checksums on its structure, a damaged file fails to open where it could crash the reader.
+enum class Structure { plain, checksummed };
+
 class Group {
  public:
   /// A file is its root group.
-  static Group create_file(const std::filesystem::path& path, const Communicator& communicator);
+  static Group create_file(const std::filesystem::path& path, const Communicator& communicator,
+                           Structure structure = Structure::plain);
   /// To read, on this rank alone. Needs no MPI.
   static Group open_file(const std::filesystem::path& path);
   /// Writes out the structure of the whole file.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "amr/exec/device.hpp"
+#include "amr/saved_state.hpp"
 #include "amr/solution.hpp"
 #include "solvers/flow_case.hpp"
 
@@ -54,6 +55,9 @@ class Solver {
   virtual Solution& solution() = 0;
   /// The solver's own columns of the history: "mass", "momentum_x", ... Collective.
   virtual NamedValues totals() = 0;
+
+  /// For a checkpoint: the state from which the next call of `advance` starts, never a side step.
+  virtual SolverState state() = 0;
 };
 
 struct Method {
@@ -62,10 +66,11 @@ struct Method {
   double (*cfl_limit)(int dimension);
   /// Device memory, over all ranks, for a mesh of that many cells.
   double (*bytes_needed)(const FlowCase& flow, double cells);
-  /// Builds the initial mesh and state. Collective. Throws `SettingError` if the state is not
-  /// physical or the mesh does not fit. The device outlives the solver.
+  /// Builds the initial mesh and state or, unless it is null, goes on from `saved` to the same bits
+  /// as the solver that left it. Collective. Throws `InputError` if the state is not physical or
+  /// the mesh does not fit. The device outlives the solver.
   std::unique_ptr<Solver> (*create)(const FlowCase& flow, Device& device,
-                                    const Communicator& communicator);
+                                    const Communicator& communicator, SavedState* saved);
 };
 
 /// Every value of `solver.method`.

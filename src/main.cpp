@@ -9,6 +9,7 @@
 #include "src/commands/commands.hpp"
 #include "src/commands/guard.hpp"
 #include "src/commands/scale.hpp"
+#include "src/run/deadline.hpp"
 #include "src/version.hpp"
 
 namespace squall {
@@ -26,7 +27,8 @@ Exit status: 0 done, 1 the run failed, 2 bad input, 3 stopped short.)";
 
 constexpr const char* run_examples = R"(Examples:
   squall run sod --set 'mesh.cells=[1024]' --output output/sod-fine
-  squall run blast.toml --device gpu --set solver.precision=single --overwrite)";
+  squall run blast.toml --device gpu --set solver.precision=single --overwrite
+  srun squall run blast.toml --resume --walltime 12:00:00)";
 
 constexpr const char* scale_examples = R"(Examples:
   squall scale blast --ranks 1,2,4,8 --strong --device cpu --set time.max_steps=20
@@ -69,6 +71,17 @@ std::string refuse_empty(const std::string& name) {
   return name.empty() ? "the name is empty" : "";
 }
 
+void add_walltime_option(CLI::App& command, std::optional<double>& seconds) {
+  command
+      .add_option_function<std::string>(
+          "--walltime", [&seconds](const std::string& text) { seconds = parse_walltime(text); },
+          "Write a checkpoint and stop before this much time has passed")
+      ->check([](const std::string& text) {
+        return parse_walltime(text) ? "" : "give hours, minutes and seconds, as in 01:30:00";
+      })
+      ->type_name("HH:MM:SS");
+}
+
 void add_problem_options(CLI::App& command, ProblemOptions& options) {
   command
       .add_option("PROBLEM", options.file_or_name, "A problem file, or a shipped problem's name")
@@ -87,6 +100,9 @@ void add_problem_commands(CLI::App& app, Action& action) {
       ->check(refuse_empty)
       ->type_name("DIR");
   run.add_flag("--overwrite", run_options.overwrite, "Replace the results of an earlier run");
+  run.add_flag("--resume", run_options.resume, "Go on from the checkpoint, if there is one")
+      ->excludes("--overwrite");
+  add_walltime_option(run, run_options.walltime_seconds);
   run.add_flag("--quiet", run_options.quiet, "Print nothing but errors");
   run.footer(run_examples);
 

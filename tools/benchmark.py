@@ -5,13 +5,15 @@ The bars are the targets for one H100 with 16 cores, and on a GPU the exit statu
 missed. On a CPU there are no bars.
 """
 
+import os
 import sys
 import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from validation.driver import Run, Squall
+from validation.driver import Run, Squall, to_toml
 from validation.figures import Check, Figure
 from validation.problems import cube
 from validation.report import CORES, make_parser, parse, run_checks
@@ -63,6 +65,42 @@ def one_core(squall: Squall, full: bool) -> Iterator[Figure]:
     yield rate(replace(squall, device="cpu").run("uniform", settings, threads=1))
 
 
+def plain_write_seconds(path: Path, size: int) -> float:
+    block = memoryview(os.urandom(16 << 20))
+    start = time.monotonic()
+    with path.open("wb") as file:
+        for done in range(0, size, len(block)):
+            file.write(block[: size - done])
+        file.flush()
+        os.fsync(file.fileno())
+    return time.monotonic() - start
+
+
+def write_speed(name: str, cells: int, squall: Squall, full: bool) -> Iterator[Figure]:
+    """Of one file, until it is on the disk, in the temporary folder that TMPDIR chooses."""
+    is_snapshot = name.startswith("snapshot")
+    arguments = ["run", "uniform", "--quiet", "--device", squall.device, "--output", squall.folder]
+    # A run that stops flushes its snapshots to the disk, then writes a checkpoint.
+    settings = {**cube(3, cells), "time.max_steps": 0, "time.end": 1}
+    for key, value in {**settings, "output.snapshots": is_snapshot}.items():
+        arguments += ["--set", f"{key}={to_toml(value)}"]
+    with squall.start(*arguments) as process:
+        host_bytes = os.wait4(process.pid, 0)[2].ru_maxrss * 1024
+    summary = Run(squall.folder, 3, "", "").summary
+    seconds = summary["checkpoint_seconds"]
+    if is_snapshot:
+        seconds = summary["phases"]["output"] - seconds
+    if squall.device == "cpu":
+        host_bytes -= summary["peak_memory_bytes"]
+    file = squall.folder / name
+    size = file.stat().st_size
+    file.unlink()
+    plain_seconds = plain_write_seconds(file, size)
+    yield Figure("GB a second", size / seconds / 1e9)
+    yield Figure("share of a plain synced write's speed", plain_seconds / seconds, at_least=0.7)
+    yield Figure("peak GB of host memory, besides the solver's", host_bytes / 1e9, at_most=1)
+
+
 def without_bars(check: Check, squall: Squall, full: bool) -> Iterator[Figure]:
     return (Figure(figure.name, figure.value) for figure in check(squall, full))
 
@@ -75,6 +113,8 @@ BENCHMARKS: dict[str, Check] = {
     },
     "2d-4096": uniform_2d,
     "blast": blast,
+    "checkpoint-512": partial(write_speed, "checkpoint.h5", 512),
+    "snapshot-512": partial(write_speed, "snapshot_00000.hdf", 512),
     "one-core-128": one_core,
 }
 

@@ -7,7 +7,7 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(env -u OMP_NUM_THREADS nproc)}
 
 build_packages=(
   g++ cmake ninja-build libopenmpi-dev openmpi-bin libhdf5-openmpi-dev libp4est-dev
-  libtomlplusplus-dev libcli11-dev libfmt-dev nlohmann-json3-dev
+  libtomlplusplus-dev libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev
 )
 unit_test_packages=(libgtest-dev libgmock-dev)
 

@@ -1,6 +1,8 @@
 #include "amr/mesh/forest.hpp"
 
 #include <algorithm>
+#include <map>
+#include <numeric>
 
 #include "amr/mesh/p4est_api.hpp"
 
@@ -36,6 +38,45 @@ class P4estForest final : public Forest {
       if (is_leaf(quadrant)) locations.push_back(locate(tree, quadrant));
     });
     return locations;
+  }
+
+  void assign(std::span<const Location> leaves) override {
+    std::map<Index, int> tree_at;
+    for (int tree = 0; tree < connectivity_->num_trees; ++tree) tree_at[corner_of(tree)] = tree;
+    // p4est takes each quadrant's coordinates and depth, and running counts by tree and by rank.
+    std::vector<p4est_qcoord_t> numbers;
+    std::vector<p4est_gloidx_t> by_tree(tree_at.size() + 1);
+    std::vector<p4est_gloidx_t> by_rank(forest_->mpisize + 1);
+    const auto add = [&](const Location& location) {
+      const int depth = location.level + root_depth_;
+      Index corner{};
+      for (int axis = 0; axis < Api::dimension; ++axis) {
+        corner[axis] = location.index[axis] >> depth;
+        const int within = location.index[axis] - (corner[axis] << depth);
+        numbers.push_back(within << (Api::coordinate_bits - depth));
+      }
+      numbers.push_back(depth);
+      ++by_tree[tree_at.at(corner) + 1];
+      ++by_rank[forest_->mpirank + 1];
+    };
+    for (Location leaf : leaves) {
+      add(leaf);
+      // In a row, the two empty quadrants of a family follow its last leaf.
+      for (; is_row_ && leaf.level > 0 && leaf.child_number() == 1; leaf = leaf.parent()) {
+        add(leaf.parent().child(2));
+        add(leaf.parent().child(3));
+      }
+    }
+    const Communicator communicator(forest_->mpicomm);
+    for (auto* counts : {&by_tree, &by_rank}) {
+      communicator.reduce(std::span(*counts), MPI_SUM);
+      std::partial_sum(counts->begin(), counts->end(), counts->begin());
+    }
+    sc_array_t quadrants;
+    sc_array_init_data(&quadrants, numbers.data(), sizeof(p4est_qcoord_t), numbers.size());
+    ghost_layer_.reset();
+    forest_.reset(Api::inflate(communicator.handle(), connectivity_.get(), by_rank.data(),
+                               by_tree.data(), &quadrants, /*data=*/nullptr, this));
   }
 
   void adapt(std::span<const int> wanted_levels) override {
@@ -116,14 +157,19 @@ class P4estForest final : public Forest {
     return quadrant.level - root_depth_;
   }
 
-  [[nodiscard]] Location locate(int tree, const Quadrant& quadrant) const {
-    // A brick's vertices have whole coordinates.
+  /// A brick's vertices have whole coordinates.
+  [[nodiscard]] Index corner_of(int tree) const {
     const double* corner =
         &connectivity_
              ->vertices[std::ptrdiff_t{3} * connectivity_->tree_to_vertex[Api::children * tree]];
+    return {static_cast<int>(corner[0]), static_cast<int>(corner[1]), static_cast<int>(corner[2])};
+  }
+
+  [[nodiscard]] Location locate(int tree, const Quadrant& quadrant) const {
+    const Index corner = corner_of(tree);
     Location location{level_of(quadrant), Api::coordinates(quadrant)};
     for (int axis = 0; axis < 3; ++axis) {
-      location.index[axis] = (static_cast<int>(corner[axis]) << quadrant.level) +
+      location.index[axis] = (corner[axis] << quadrant.level) +
                              (location.index[axis] >> (Api::coordinate_bits - quadrant.level));
     }
     return location;

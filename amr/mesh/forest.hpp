@@ -27,6 +27,10 @@ class Forest {
 
   [[nodiscard]] virtual std::vector<Location> leaves() const = 0;
 
+  /// Takes the leaves of an earlier forest of this box, split over the ranks in any way that keeps
+  /// their order. A partition must follow.
+  virtual void assign(std::span<const Location> leaves) = 0;
+
   /// Refines each leaf that wants a higher level, merges each family whose leaves all want a lower
   /// one, then refines what balance needs. No leaf moves by more than a level, or to another rank.
   virtual void adapt(std::span<const int> wanted_levels) = 0;

@@ -4,9 +4,11 @@
 #include <p4est_communication.h>
 #include <p4est_extended.h>
 #include <p4est_ghost.h>
+#include <p4est_io.h>
 #include <p8est_communication.h>
 #include <p8est_extended.h>
 #include <p8est_ghost.h>
+#include <p8est_io.h>
 
 #include "amr/mesh/box.hpp"
 
@@ -18,10 +20,12 @@ namespace squall {
   using Tree = prefix##_tree_t;                                               \
   using Quadrant = prefix##_quadrant_t;                                       \
   using GhostLayer = prefix##_ghost_t;                                        \
+  static constexpr int dimension = PREFIX##_DIM;                              \
   static constexpr int children = PREFIX##_CHILDREN;                          \
   static constexpr int coordinate_bits = PREFIX##_MAXLEVEL;                   \
   static constexpr auto connect_full = PREFIX##_CONNECT_FULL;                 \
   static constexpr auto create = prefix##_new_ext;                            \
+  static constexpr auto inflate = prefix##_inflate;                           \
   static constexpr auto destroy = prefix##_destroy;                           \
   static constexpr auto destroy_connectivity = prefix##_connectivity_destroy; \
   static constexpr auto refine = prefix##_refine;                             \

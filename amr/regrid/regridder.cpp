@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "amr/errors.hpp"
 #include "amr/regrid/remap.hpp"
@@ -46,6 +47,23 @@ void Regridder::install_empty() {
   auto layout = make_layout(std::move(leaves), std::move(slots));
   grid_.make_room(layout->neighborhood.own_count(), *layout);
   grid_.install(std::move(layout));
+}
+
+void Regridder::restore(SavedState& saved) {
+  if (std::cmp_not_equal(saved.leaf_bytes(),
+                         grid_.box().patch_cells() * grid_.storage().cell_bytes())) {
+    throw InputError("the checkpoint holds other variables than this solver stores");
+  }
+  const std::vector<Location> leaves = saved.read_leaves();
+  int finest = 0;
+  for (const Location& leaf : leaves) finest = std::max(finest, leaf.level);
+  forest_->assign(leaves);
+  forest_->partition(Schedule(grid_.communicator().max(finest), subcycle_).steps());
+  // This gives out the slots in the order of the leaves.
+  install_empty();
+  saved.read_values(grid_.patch_count(), [&](std::size_t offset, std::span<const std::byte> bytes) {
+    grid_.device().upload(grid_.pool(Pool::current) + offset, bytes.data(), bytes.size());
+  });
 }
 
 std::vector<int> Regridder::wanted_levels(const LevelChoice& choice, double time, double horizon) {

@@ -7,6 +7,7 @@
 #include "amr/grid.hpp"
 #include "amr/mesh/forest.hpp"
 #include "amr/regrid/level_choice.hpp"
+#include "amr/saved_state.hpp"
 
 namespace squall {
 
@@ -16,6 +17,9 @@ class Regridder {
  public:
   /// Installs the coarsest level, with no state yet.
   Regridder(Grid& grid, bool subcycle);
+
+  /// Takes the mesh and the current state from `saved`. Also throws `InputError`.
+  void restore(SavedState& saved);
 
   /// Refines by a level where the current state asks for it, and drops that state, for the caller
   /// to set afresh. Returns whether anything was refined.

@@ -17,18 +17,29 @@ Storage storage_of(const FlowCase& flow, Integrator integrator, double work_byte
           work_bytes};
 }
 
+/// A number in the type that `Notes` keeps it in.
+template <class T>
+std::conditional_t<std::is_integral_v<T>, std::int64_t, double> noted(T number) {
+  return number;
+}
+
 class GodunovSolver final : public Solver {
  public:
   GodunovSolver(FlowCase flow, Integrator integrator, Device& device,
-                const Communicator& communicator)
+                const Communicator& communicator, SavedState* saved)
       : flow_(std::move(flow)),
         model_(flow_, integrator, device, communicator),
         grid_(device, communicator, flow_.box, storage_of(flow_, integrator, model_.work_bytes()),
               model_),
         probe_(grid_),
+        current_(grid_),
         regridder_(grid_, flow_.scheme.subcycle),
         stepper_(flow_, integrator, model_, grid_),
         level_choice_(flow_.refine) {
+    if (saved != nullptr) {
+      restore(*saved);
+      return;
+    }
     try {
       build_initial_mesh();
     } catch (const OutOfMemory& error) {
@@ -107,10 +118,56 @@ class GodunovSolver final : public Solver {
     return values;
   }
 
+  SolverState state() override {
+    Notes notes;
+    each_number([&](const char* name, auto& number) { notes.values[name] = noted(number); });
+    std::vector<double> bounds;
+    for (const auto& [lower, upper] : scales_.bounds) bounds.insert(bounds.end(), {lower, upper});
+    notes.values["scalar_bounds"] = bounds;
+    current_.show(Pool::current, reached_.time);
+    return {current_, grid_.storage().variables, grid_.storage().precision, notes};
+  }
+
  private:
   struct Moment : Progress {
     std::int64_t repairs = 0;
+    std::int64_t redone_steps = 0;
+    std::int64_t first_order_steps = 0;
   };
+
+  /// All that one step leaves to the next, besides the cells. The names are part of the format.
+  template <class Visit>
+  void each_number(Visit visit) {
+    visit("steps", reached_.steps);
+    visit("time", reached_.time);
+    visit("dt", reached_.dt);
+    visit("substeps", reached_.substeps);
+    visit("cell_updates", reached_.cell_updates);
+    visit("repairs", reached_.repairs);
+    visit("redone_steps", reached_.redone_steps);
+    visit("first_order_steps", reached_.first_order_steps);
+    visit("regrids", regrids_);
+    visit("ticks_since_regrid", ticks_since_regrid_);
+    visit("signal_speed", limits_.signal_speed);
+    visit("stiffness", limits_.stiffness);
+    visit("density_unit", scales_.units.density);
+    visit("speed_unit", scales_.units.speed);
+  }
+
+  void restore(SavedState& saved) {
+    const Notes& notes = saved.solver_notes();
+    each_number([&]<class T>(const char* name, T& number) {
+      number = static_cast<T>(notes.get<decltype(noted(number))>(name));
+    });
+    const auto& bounds = notes.get<std::vector<double>>("scalar_bounds");
+    for (std::size_t i = 0; i < flow_.scalar_names.size(); ++i) {
+      scales_.bounds.push_back({bounds.at(2 * i), bounds.at(2 * i + 1)});
+    }
+    model_.set_scales(scales_);
+    regridder_.restore(saved);
+    stepper_.resume(reached_.redone_steps, reached_.first_order_steps);
+    show(Pool::current, reached_);
+  }
 
   /// The time from one regrid to the next.
   [[nodiscard]] double horizon() const {
@@ -121,7 +178,8 @@ class GodunovSolver final : public Solver {
   void build_initial_mesh() {
     const LevelChoice choice = initial_level_choice(flow_);
     do {
-      model_.set_scales(check_initial_state(flow_, probe_));
+      scales_ = check_initial_state(flow_, probe_);
+      model_.set_scales(scales_);
       probe_.assign(model_.units().to_stored(flow_, heated_state(flow_, probe_)));
       limits_ = stepper_.initial_limits();
     } while (grid_.storage().adaptive && regridder_.deepen(choice, horizon()));
@@ -143,7 +201,9 @@ class GodunovSolver final : public Solver {
     const Schedule schedule = stepper_.schedule(step.plan.subcycle);
     Moment next{{reached_.steps + 1, reached_.time + step.plan.dt, step.plan.dt, schedule.ticks(),
                  0, reached_.cell_updates},
-                reached_.repairs + step.sighting.repairs};
+                reached_.repairs + step.sighting.repairs,
+                stepper_.redone_steps(),
+                stepper_.first_order_steps()};
     const std::vector<int> steps = schedule.steps();
     for (int level = 0; level <= grid_.finest_level(); ++level) {
       next.cell_updates += grid_.leaves_per_level()[level] * flow_.box.patch_cells() * steps[level];
@@ -167,10 +227,12 @@ class GodunovSolver final : public Solver {
   GasModel model_;
   Grid grid_;
   Probe probe_;
+  Probe current_;  ///< never shows a side step
   Regridder regridder_;
   Stepper stepper_;
   LevelChoice level_choice_;
 
+  Scales scales_;
   Moment reached_;
   Moment shown_;
   StepLimits limits_;
@@ -184,11 +246,16 @@ Method method(std::string_view name) {
           [](const FlowCase& flow, double cells) {
             return storage_of(flow, Kind, 0).estimated_bytes(flow.box, cells);
           },
-          [](const FlowCase& flow, Device& device,
-             const Communicator& communicator) -> std::unique_ptr<Solver> {
+          [](const FlowCase& flow, Device& device, const Communicator& communicator,
+             SavedState* saved) -> std::unique_ptr<Solver> {
             try {
-              return std::make_unique<GodunovSolver>(flow, Kind, device, communicator);
+              return std::make_unique<GodunovSolver>(flow, Kind, device, communicator, saved);
             } catch (const OutOfMemory& error) {
+              if (saved != nullptr) {
+                throw SettingError(
+                    "--resume",
+                    fmt::format("{}; use more memory, or more GPUs or nodes", error.what()));
+              }
               throw SettingError("mesh.cells",
                                  fmt::format("{}; use fewer cells, single precision or more memory",
                                              error.what()));

@@ -39,6 +39,13 @@ StepLimits Stepper::initial_limits() {
   return {checked().signal_speed, stiffness(Pool::current, 0)};
 }
 
+void Stepper::resume(std::int64_t redone_steps, std::int64_t first_order_steps) {
+  stiffness_ = source_stiffness(flow_, model_.units());
+  model_.start_watch(grid_.patch_count());
+  redone_steps_ = redone_steps;
+  first_order_steps_ = first_order_steps;
+}
+
 double Stepper::step_for(const StepLimits& limits, bool subcycle) const {
   const double span = schedule(subcycle).ticks() * flow_.box.spacing(0, grid_.finest_level());
   return std::min(flow_.scheme.cfl * span / limits.signal_speed, 1 / limits.stiffness);

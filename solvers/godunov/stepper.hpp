@@ -35,6 +35,8 @@ class Stepper {
 
   /// Of the current state. Throws `SettingError` if it is not physical.
   StepLimits initial_limits();
+  /// Takes the place of `initial_limits` for a state that was restored.
+  void resume(std::int64_t redone_steps, std::int64_t first_order_steps);
 
   [[nodiscard]] Schedule schedule(bool subcycle) const { return {grid_.finest_level(), subcycle}; }
   [[nodiscard]] StepPlan plan(const StepLimits& limits) const;

@@ -37,6 +37,8 @@ struct OutputSettings {
   std::optional<double> every;
   bool snapshots = true;
   std::optional<std::int64_t> history_steps;
+  std::optional<std::int64_t> checkpoint_steps;
+  double checkpoint_minutes = 10;  ///< 0 for no timer
   std::vector<Integral> integrals;
   std::vector<Line> lines;
 };

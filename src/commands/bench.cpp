@@ -53,7 +53,8 @@ Problem fitted_problem(const BenchCase& test, const Device& device,
 nlohmann::ordered_json measure(const BenchCase& test, Device& device, double seconds,
                                const Communicator& communicator) {
   const Problem problem = fitted_problem(test, device, communicator);
-  const std::unique_ptr<Solver> solver = test.method->create(problem.flow, device, communicator);
+  const std::unique_ptr<Solver> solver =
+      test.method->create(problem.flow, device, communicator, /*saved=*/nullptr);
   const double end = problem.time.end.value_or(std::numeric_limits<double>::infinity());
   // The first step loads kernels and touches memory.
   solver->advance(end);

@@ -21,6 +21,8 @@ struct RunOptions {
   ProblemOptions problem;
   std::optional<std::string> output;
   bool overwrite = false;
+  bool resume = false;
+  std::optional<double> walltime_seconds;
   bool quiet = false;
 };
 

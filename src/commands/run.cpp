@@ -3,35 +3,11 @@
 #include "src/commands/commands.hpp"
 #include "src/commands/guard.hpp"
 #include "src/run/loop.hpp"
+#include "src/run/resume.hpp"
 #include "src/run/summary.hpp"
 
 namespace squall {
 namespace {
-
-/// Divides the process's time into set-up, stepping and output. Made when the set-up ends.
-class RunTimer {
- public:
-  explicit RunTimer(Device& device) : device_(device) {
-    device_.finish();
-    phases_of_setup_ = device_.phase_seconds();
-    setup_seconds_ = process_clock.seconds();
-  }
-
-  Timings stop(double output_seconds) {
-    device_.finish();
-    Timings timings{process_clock.seconds() - setup_seconds_ - output_seconds,
-                    device_.phase_seconds()};
-    for (auto& [name, seconds] : timings.phases) seconds -= phases_of_setup_[name];
-    timings.phases["setup"] = setup_seconds_;
-    timings.phases["output"] = output_seconds;
-    return timings;
-  }
-
- private:
-  Device& device_;
-  std::map<std::string, double> phases_of_setup_;
-  double setup_seconds_ = 0;
-};
 
 void say_opening(Console& console, const Problem& problem, Simulation& simulation) {
   const Solution& solution = simulation.solver->solution();
@@ -43,13 +19,23 @@ void say_opening(Console& console, const Problem& problem, Simulation& simulatio
   console.say("mesh", describe_mesh(solution));
 }
 
+void say_start(Console& console, const Start& start, const Progress& progress) {
+  console.say("resume", start.checkpoint ? fmt::format("from t = {:.6g}, after {} steps",
+                                                       progress.time, progress.steps)
+                                         : "from the beginning, since there is no checkpoint");
+  for (const auto& [key, before, after] : start.changes) {
+    console.say("changed", fmt::format("{} is {}, and was {}", key, after, before));
+  }
+}
+
 void say_closing(Console& console, const OutputFolder& folder, const Progress& progress,
                  const Outcome& outcome, const Timings& timings) {
   console.say(status_name(outcome.status),
               fmt::format("at t = {:.6g} after {} steps, in {} ({:.2e} cell updates/s)",
-                          progress.time, progress.steps, describe_seconds(process_clock.seconds()),
+                          progress.time, progress.steps, describe_seconds(timings.wall_seconds),
                           updates_per_second(progress, timings)));
   console.say("output", folder.path());
+  if (outcome.status == Status::stopped) console.say("", "run again with --resume to go on");
   std::error_code ignored;
   if (exists(folder.last_good(), ignored)) {
     console.say("", fmt::format("{} holds the state before the failure",
@@ -58,6 +44,11 @@ void say_closing(Console& console, const OutputFolder& folder, const Progress& p
     console.say("view", "paraview " + shell_word(folder.series()));
     console.say("", "press Apply, change Outline to Surface or add a Slice, and pick a field");
   }
+}
+
+Claim claim_of(const RunOptions& options) {
+  if (options.resume) return Claim::resume;
+  return options.overwrite ? Claim::overwrite : Claim::none;
 }
 
 ExitStatus exit_status(Status status) {
@@ -70,18 +61,33 @@ ExitStatus exit_status(Status status) {
 ExitStatus run_command(const RunOptions& options, const Communicator& communicator) {
   const Problem problem =
       load_problem(options.problem.file_or_name, options.problem.overrides, communicator);
-  const OutputFolder folder(options.output.value_or("output/" + problem.name), problem,
-                            options.overwrite, communicator);
-  Simulation simulation = set_up(problem, options.problem.device, communicator);
-  Recorder recorder(problem, folder, simulation);
-  const StopSignals signals;
-  folder.prepare(problem, communicator);
-
+  OutputFolder folder(options.output.value_or("output/" + problem.name), problem, claim_of(options),
+                      communicator);
   Console console(problem.time, options.quiet || !communicator.is_root());
+  Start start = options.resume ? find_start(problem, folder, communicator) : Start{};
+  if (start.is_finished) {
+    console.say("finished", fmt::format("already; {} is left as it is", folder.path().string()));
+    return ExitStatus::done;
+  }
+
+  Simulation simulation =
+      set_up(problem, options.problem.device, communicator, start.checkpoint.get());
+  Solver& solver = *simulation.solver;
+  Recorder recorder(problem, folder, simulation);
+  if (start.checkpoint) recorder.restore(*start.checkpoint);
+  const StopSignals signals;
+  folder.prepare(problem, communicator,
+                 start.checkpoint ? std::optional(recorder.frames()) : std::nullopt);
   say_opening(console, problem, simulation);
+  if (options.resume) say_start(console, start, solver.progress());
   RunTimer timer(*simulation.device);
-  const Outcome outcome = run_loop(problem, *simulation.solver, recorder, console, signals);
-  const Timings timings = timer.stop(recorder.seconds());
+  if (start.checkpoint) timer.restore(start.checkpoint->run_notes());
+  start.checkpoint.reset();  // An open file would keep its room on the disk after it is replaced.
+
+  Checkpointer checkpointer(problem, solver, recorder, timer, options.walltime_seconds);
+  console.start(solver.progress());
+  const Outcome outcome = run_loop(problem, solver, recorder, checkpointer, console);
+  const Timings timings = timer.read(recorder.seconds());
 
   console.clear();
   if (outcome.status != Status::finished && communicator.is_root()) {
@@ -89,7 +95,7 @@ ExitStatus run_command(const RunOptions& options, const Communicator& communicat
   }
   const std::string summary = summary_text(problem, simulation, outcome, timings);
   write_on_root(communicator, [&] { write_whole_file(folder.summary(), summary); });
-  say_closing(console, folder, simulation.solver->progress(), outcome, timings);
+  say_closing(console, folder, solver.progress(), outcome, timings);
   return exit_status(outcome.status);
 }
 

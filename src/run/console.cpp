@@ -29,6 +29,10 @@ void Console::say(const std::string& label, const std::string& text) {
   print(fmt::format("{:<9} {}\n", label, text));
 }
 
+void Console::start(const Progress& progress) {
+  older_ = newer_ = {clock_.seconds(), fraction_done(limits_, progress), progress.cell_updates};
+}
+
 void Console::show(const Progress& progress) {
   const double seconds = clock_.seconds();
   const double pause = in_place_ ? seconds_between_rewrites : seconds_between_lines;

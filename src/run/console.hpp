@@ -15,6 +15,8 @@ class Console {
 
   /// A line of the form "label    text".
   void say(const std::string& label, const std::string& text);
+  /// Rates count from here.
+  void start(const Progress& progress);
   /// Cheap enough for every step: prints only now and then.
   void show(const Progress& progress);
   /// Takes the progress line off a terminal.

@@ -1,5 +1,9 @@
 #include "src/run/history.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
 #include "amr/expression/program.hpp"
 #include "io/csv.hpp"
 
@@ -12,7 +16,9 @@ constexpr int default_substeps_between_rows = 10;
 }  // namespace
 
 History::History(const Problem& problem, Solver& solver)
-    : solver_(solver), steps_between_rows_(problem.output.history_steps) {
+    : solver_(solver),
+      is_root_(solver.solution().communicator().is_root()),
+      steps_between_rows_(problem.output.history_steps) {
   const Symbols symbols = solver.symbols();
   for (const auto& [name, integrand] : problem.output.integrals) {
     integral_names_.push_back(name);
@@ -23,6 +29,8 @@ History::History(const Problem& problem, Solver& solver)
   } catch (const InputError& error) {
     throw InputError(locate(problem, SettingError("output.integrals", error.what())));
   }
+  for (const auto& column : measure()) columns_.push_back(column.first);
+  if (is_root_) text_ = csv_header(columns_);
 }
 
 bool History::is_due_after(const Progress& progress) {
@@ -33,27 +41,53 @@ bool History::is_due_after(const Progress& progress) {
 
 bool History::has_row_for(const Progress& progress) const { return time_of_row_ == progress.time; }
 
-std::string History::next_row() {
+NamedValues History::measure() {
   const Progress progress = solver_.progress();
+  NamedValues values{{"step", static_cast<double>(progress.steps)},
+                     {"time", progress.time},
+                     {"dt", progress.dt},
+                     {"cells", static_cast<double>(progress.cells)}};
   const NamedValues totals = solver_.totals();
-  std::vector<double> values{static_cast<double>(progress.steps), progress.time, progress.dt,
-                             static_cast<double>(progress.cells)};
-  for (const auto& total : totals) values.push_back(total.second);
-  if (!integrands_.empty()) {
-    const std::vector<double> integrals = solver_.solution().integrate(integrands_);
-    values.insert(values.end(), integrals.begin(), integrals.end());
+  values.insert(values.end(), totals.begin(), totals.end());
+  if (integrands_.empty()) return values;
+  const std::vector<double> integrals = solver_.solution().integrate(integrands_);
+  for (std::size_t n = 0; n < integrals.size(); ++n) {
+    values.emplace_back(integral_names_[n], integrals[n]);
   }
+  return values;
+}
 
-  std::string header;
-  if (!time_of_row_) {
-    std::vector<std::string> names{"step", "time", "dt", "cells"};
-    for (const auto& total : totals) names.push_back(total.first);
-    names.insert(names.end(), integral_names_.begin(), integral_names_.end());
-    header = csv_header(names);
-  }
-  time_of_row_ = progress.time;
+void History::add_row() {
+  const NamedValues values = measure();
+  time_of_row_ = solver_.progress().time;
   substeps_since_row_ = 0;
-  return header + csv_row(values);
+  if (!is_root_) return;
+  std::vector<double> row;
+  for (const std::string& column : columns_) {
+    const auto found = std::ranges::find(values, column, &NamedValues::value_type::first);
+    row.push_back(found == values.end() ? NAN : found->second);
+  }
+  text_ += csv_row(row);
+}
+
+void History::restore(std::string_view text, const Mark& mark) {
+  substeps_since_row_ = mark.substeps_since_row;
+  time_of_row_ = mark.time_of_row;
+  if (!is_root_) return;
+  std::istringstream lines{std::string(text)};
+  std::string line;
+  std::getline(lines, line);
+  std::istringstream header(line);
+  const std::vector<std::string> measured = std::exchange(columns_, {});
+  for (std::string name; std::getline(header, name, ',');) columns_.push_back(name);
+  std::string padding;
+  for (const std::string& name : measured) {
+    if (std::ranges::count(columns_, name) > 0) continue;
+    columns_.push_back(name);
+    padding += ",nan";
+  }
+  text_ = csv_header(columns_);
+  while (std::getline(lines, line)) text_.append(line).append(padding).append("\n");
 }
 
 }  // namespace squall

@@ -2,28 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <limits>
-
 namespace squall {
 namespace {
 
-std::optional<Outcome> limit_reached(const TimeLimits& limits, const Progress& progress) {
-  if (limits.end && progress.time >= *limits.end) return Outcome{};
-  if (!limits.max_steps || progress.steps < *limits.max_steps) return std::nullopt;
-  if (!limits.end) return Outcome{};
-  return Outcome{Status::stopped, fmt::format("time.max_steps = {} came before time.end = {}",
-                                              *limits.max_steps, *limits.end)};
-}
-
 Outcome step_until_done(const Problem& problem, Solver& solver, Recorder& recorder,
-                        Console& console, const StopSignals& signals) {
-  const Communicator communicator = solver.solution().communicator();
+                        Checkpointer& checkpointer, Console& console) {
   std::optional<Outcome> outcome = limit_reached(problem.time, solver.progress());
-  for (std::int64_t next_output = 1; !outcome;) {
-    if (const auto signal = signals.received(communicator)) {
-      return {Status::stopped, "received " + *signal};
-    }
-    const double stop = output_time(problem, next_output);
+  while (!outcome) {
+    if (const auto reason = checkpointer.before_step()) return {Status::stopped, *reason};
+    const double stop = recorder.next_output_time();
     const bool is_side_step = solver.advance(stop);
     const Progress progress = solver.progress();
     if (!is_side_step) {
@@ -33,8 +20,7 @@ Outcome step_until_done(const Problem& problem, Solver& solver, Recorder& record
       outcome = Outcome{};
     } else {
       // A side step is discarded, so it counts neither for the history nor for max_steps.
-      recorder.record_frame();
-      ++next_output;
+      recorder.record_output_time();
     }
     console.show(progress);
   }
@@ -43,24 +29,28 @@ Outcome step_until_done(const Problem& problem, Solver& solver, Recorder& record
 
 }  // namespace
 
-double output_time(const Problem& problem, std::int64_t number) {
-  const double end = problem.time.end.value_or(std::numeric_limits<double>::infinity());
-  if (!problem.output.every) return end;
-  const double time = static_cast<double>(number) * *problem.output.every;
-  return time < end * (1 - 1e-9) ? time : end;
+std::optional<Outcome> limit_reached(const TimeLimits& limits, const Progress& progress) {
+  if (limits.end && progress.time >= *limits.end) return Outcome{};
+  if (!limits.max_steps || progress.steps < *limits.max_steps) return std::nullopt;
+  if (!limits.end) return Outcome{};
+  return Outcome{Status::stopped, fmt::format("time.max_steps = {} came before time.end = {}",
+                                              *limits.max_steps, *limits.end)};
 }
 
-Outcome run_loop(const Problem& problem, Solver& solver, Recorder& recorder, Console& console,
-                 const StopSignals& signals) {
+Outcome run_loop(const Problem& problem, Solver& solver, Recorder& recorder,
+                 Checkpointer& checkpointer, Console& console) {
   Outcome outcome;
   try {
     recorder.record_first_state();
     try {
-      outcome = step_until_done(problem, solver, recorder, console, signals);
+      outcome = step_until_done(problem, solver, recorder, checkpointer, console);
     } catch (const OutOfMemory& error) {
       outcome = {Status::stopped, error.what()};
     }
+    // What matters more goes first, since time or room may run out.
+    if (outcome.status == Status::stopped) checkpointer.write();
     recorder.record_last_state();
+    if (problem.output.snapshots) checkpointer.write();
     return outcome;
   } catch (const RunError& error) {
     outcome = {Status::failed, error.what()};

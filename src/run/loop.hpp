@@ -1,11 +1,11 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <string>
 
+#include "src/run/checkpointer.hpp"
 #include "src/run/console.hpp"
 #include "src/run/recorder.hpp"
-#include "src/run/signals.hpp"
 
 namespace squall {
 
@@ -16,12 +16,11 @@ struct Outcome {
   std::string reason{};  ///< why it did not finish
 };
 
-/// The time of the `number`th output after the start: a multiple of `every`, or the end, or
-/// infinity. A multiple that misses the end by round-off is the end.
-double output_time(const Problem& problem, std::int64_t number);
+/// How a run ends that has come so far, if it does.
+std::optional<Outcome> limit_reached(const TimeLimits& limits, const Progress& progress);
 
 /// Steps and records, from the first state to the last. Collective.
-Outcome run_loop(const Problem& problem, Solver& solver, Recorder& recorder, Console& console,
-                 const StopSignals& signals);
+Outcome run_loop(const Problem& problem, Solver& solver, Recorder& recorder,
+                 Checkpointer& checkpointer, Console& console);
 
 }  // namespace squall

@@ -30,36 +30,69 @@ std::size_t number_in(const fs::path& file) {
   return number;
 }
 
-/// Only its problem file tells an earlier run's lines from a user's own line_notes.csv.
-std::vector<Line> lines_of(const fs::path& problem_file, const Communicator& communicator) {
+std::optional<Problem> load_if_valid(const fs::path& file, const Communicator& communicator) {
   try {
-    return load_problem(problem_file, {}, communicator).output.lines;
+    return load_problem(file, {}, communicator);
   } catch (const InputError&) {
-    return {};
+    return std::nullopt;
   }
+}
+
+/// Throws on every rank what `find_objection` returns on the root.
+template <class Work>
+void refuse_on_root(const Communicator& communicator, Work&& find_objection) {
+  std::optional<std::string> refusal;
+  write_on_root<InputError>(communicator, [&] { refusal = find_objection(); });
+  if (const auto message = communicator.first_message(refusal)) throw InputError(*message);
 }
 
 }  // namespace
 
-OutputFolder::OutputFolder(fs::path path, const Problem& problem, bool overwrite,
+OutputFolder::OutputFolder(fs::path path, const Problem& problem, Claim claim,
                            const Communicator& communicator)
     : path_(std::move(path)) {
-  for (const auto& lines : {problem.output.lines, lines_of(this->problem(), communicator)}) {
-    for (const Line& line : lines) line_names_.push_back(line.name);
+  refuse_on_root(communicator, [&] { return fs::is_directory(path_) ? lock() : std::nullopt; });
+  earlier_problem_ = load_if_valid(this->problem(), communicator);
+  for (const Line& line : problem.output.lines) line_names_.push_back(line.name);
+  // Only its problem file tells an earlier run's lines from a user's own line_notes.csv.
+  if (earlier_problem_) {
+    for (const Line& line : earlier_problem_->output.lines) line_names_.push_back(line.name);
   }
-  std::optional<std::string> refusal;
-  write_on_root<InputError>(communicator, [&] { refusal = objection(overwrite); });
-  if (const auto message = communicator.first_message(refusal)) throw InputError(*message);
+  refuse_on_root(communicator, [&] {
+    has_checkpoint_ = lock_ && fs::exists(checkpoint());
+    return objection(claim);
+  });
+  has_checkpoint_ = communicator.any(has_checkpoint_);
 }
 
-void OutputFolder::prepare(const Problem& problem, const Communicator& communicator) const {
-  write_on_root<InputError>(communicator, [&] {
+std::optional<std::string> OutputFolder::lock() {
+  if (lock_.emplace(path_).is_held()) return std::nullopt;
+  return fmt::format(
+      "{} is in use by another run; wait for that to end, or choose another folder with --output",
+      path_.string());
+}
+
+void OutputFolder::prepare(const Problem& problem, const Communicator& communicator,
+                           std::optional<std::size_t> kept_frames) {
+  refuse_on_root(communicator, [&]() -> std::optional<std::string> {
+    if (lock_) return std::nullopt;
     fs::create_directories(path_);
-    // The summary goes first, so that no remains look like a finished run. The problem file may
-    // be the only copy of the one being run, and is replaced in one move.
+    const auto refusal = lock();
+    // Another run may have come and gone during the set-up.
+    return refusal ? refusal : objection(Claim::none);
+  });
+  const auto is_kept = [&](const fs::path& file) {
+    // The problem file may be the only copy of the one being run, and is replaced in one move.
+    if (file == this->problem()) return true;
+    return kept_frames && (file == checkpoint() || file == history() ||
+                           (is_frame(file) && number_in(file) < *kept_frames));
+  };
+  write_on_root<InputError>(communicator, [&] {
+    // These go first, so that no remains look like a run that has finished or can be resumed.
     fs::remove(summary());
+    if (!kept_frames) fs::remove(checkpoint());
     for (const fs::path& file : results()) {
-      if (file != this->problem()) fs::remove(file);
+      if (!is_kept(file)) fs::remove(file);
     }
     write_whole_file(this->problem(), fmt::format("{}\n{}", problem_mark, problem.complete_text));
   });
@@ -74,13 +107,17 @@ fs::path OutputFolder::line(const std::string& name, std::optional<std::size_t> 
                          : fmt::format("line_{}.csv", name));
 }
 
+bool OutputFolder::is_frame(const fs::path& file) const {
+  const std::size_t number = number_in(file);
+  return file == snapshot(number) ||
+         std::ranges::any_of(line_names_, [&](auto& name) { return file == line(name, number); });
+}
+
 bool OutputFolder::is_result(fs::path file) const {
   if (file.extension() == partial_suffix) file.replace_extension();
-  const std::size_t number = number_in(file);
-  std::vector ours{problem(), summary(), history(), series(), last_good(), snapshot(number)};
-  for (const std::string& name : line_names_) {
-    ours.insert(ours.end(), {line(name, number), line(name, std::nullopt)});
-  }
+  if (is_frame(file)) return true;
+  std::vector ours{problem(), summary(), history(), series(), checkpoint(), last_good()};
+  for (const std::string& name : line_names_) ours.push_back(line(name, std::nullopt));
   return std::find(ours.begin(), ours.end(), file) != ours.end();
 }
 
@@ -94,7 +131,7 @@ std::vector<fs::path> OutputFolder::results() const {
   return found;
 }
 
-std::optional<std::string> OutputFolder::objection(bool overwrite) const {
+std::optional<std::string> OutputFolder::objection(Claim claim) const {
   const std::vector<fs::path> found = results();
   if (fs::exists(problem()) && !starts_with_mark(problem())) {
     return fmt::format(
@@ -102,11 +139,17 @@ std::optional<std::string> OutputFolder::objection(bool overwrite) const {
         "folder with --output",
         problem().string());
   }
-  if (found.empty() || overwrite) return std::nullopt;
+  const auto is_partial = [](const fs::path& file) { return file.extension() == partial_suffix; };
+  // A run's first whole file is its problem, so without one the files may be the user's own.
+  const bool is_run = fs::exists(problem()) || has_checkpoint_;
+  if (std::ranges::all_of(found, is_partial) || claim == Claim::overwrite ||
+      (claim == Claim::resume && is_run)) {
+    return std::nullopt;
+  }
   return fmt::format(
-      "{} already holds results, such as {}; add --overwrite to replace them, or choose another "
+      "{} already holds results, such as {}; add {}--overwrite to replace them, or choose another "
       "folder with --output",
-      path_.string(), found.front().filename().string());
+      path_.string(), found.front().filename().string(), is_run ? "--resume to go on or " : "");
 }
 
 }  // namespace squall

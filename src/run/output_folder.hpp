@@ -5,26 +5,38 @@
 #include <string>
 #include <vector>
 
+#include "io/folder_lock.hpp"
 #include "src/case/problem.hpp"
 
 namespace squall {
 
-/// The names of a run's files, and the rules for replacing an earlier run's.
+/// What a run may do with the results of an earlier one.
+enum class Claim { none, resume, overwrite };
+
+/// The names of a run's files, and the rules for replacing an earlier run's. While it lives, no
+/// other run can use the folder.
 class OutputFolder {
  public:
   /// Changes nothing. Throws `InputError` if the run would replace what it may not. Collective.
-  OutputFolder(std::filesystem::path path, const Problem& problem, bool overwrite,
+  OutputFolder(std::filesystem::path path, const Problem& problem, Claim claim,
                const Communicator& communicator);
 
-  /// Creates the folder, removes the earlier run's files and writes problem.toml. Throws
-  /// `InputError`. Collective.
-  void prepare(const Problem& problem, const Communicator& communicator) const;
+  /// Creates the folder, removes the earlier run's files and writes problem.toml. A run that goes
+  /// on from the checkpoint keeps that, the history and `kept_frames`. Throws `InputError`.
+  /// Collective.
+  void prepare(const Problem& problem, const Communicator& communicator,
+               std::optional<std::size_t> kept_frames = std::nullopt);
+
+  /// These two tell what the folder held at first.
+  [[nodiscard]] const std::optional<Problem>& earlier_problem() const { return earlier_problem_; }
+  [[nodiscard]] bool has_checkpoint() const { return has_checkpoint_; }
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::filesystem::path problem() const { return path_ / "problem.toml"; }
   [[nodiscard]] std::filesystem::path summary() const { return path_ / "summary.json"; }
   [[nodiscard]] std::filesystem::path history() const { return path_ / "history.csv"; }
   [[nodiscard]] std::filesystem::path series() const { return path_ / "snapshot.hdf.series"; }
+  [[nodiscard]] std::filesystem::path checkpoint() const { return path_ / "checkpoint.h5"; }
   [[nodiscard]] std::filesystem::path last_good() const { return path_ / "last_good.hdf"; }
   [[nodiscard]] std::filesystem::path snapshot(std::size_t number) const;
   /// Without a number, the last sample.
@@ -32,11 +44,17 @@ class OutputFolder {
                                            std::optional<std::size_t> number) const;
 
  private:
+  /// Returns an objection if another run has the folder.
+  std::optional<std::string> lock();
+  [[nodiscard]] bool is_frame(const std::filesystem::path& file) const;
   [[nodiscard]] bool is_result(std::filesystem::path file) const;
   [[nodiscard]] std::vector<std::filesystem::path> results() const;
-  [[nodiscard]] std::optional<std::string> objection(bool overwrite) const;
+  [[nodiscard]] std::optional<std::string> objection(Claim claim) const;
 
   std::filesystem::path path_;
+  std::optional<FolderLock> lock_;  ///< on the root, once the folder exists
+  std::optional<Problem> earlier_problem_;
+  bool has_checkpoint_ = false;
   std::vector<std::string> line_names_;  ///< of this run and of the earlier one
 };
 

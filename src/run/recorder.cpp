@@ -1,5 +1,9 @@
 #include "src/run/recorder.hpp"
 
+#include <algorithm>
+#include <cmath>
+
+#include "io/checkpoint/writer.hpp"
 #include "io/line.hpp"
 #include "src/run/stopwatch.hpp"
 
@@ -20,6 +24,7 @@ SnapshotSettings snapshot_settings(const Scheme& scheme, const Solver& solver) {
 
 Recorder::Recorder(const Problem& problem, const OutputFolder& folder, Simulation& simulation)
     : settings_(problem.output),
+      end_(problem.time.end),
       folder_(folder),
       device_(*simulation.device),
       solver_(*simulation.solver),
@@ -32,30 +37,108 @@ void Recorder::timed(Work&& work) {
   device_.finish();
   const Stopwatch stopwatch;
   work();
-  seconds_ += stopwatch.seconds();
+  seconds_.all += stopwatch.seconds();
+}
+
+void Recorder::restore(const Checkpoint& checkpoint) {
+  const Notes& notes = checkpoint.run_notes();
+  is_restored_ = true;
+  history_.restore(checkpoint.history(),
+                   {.substeps_since_row = notes.get<std::int64_t>("substeps_since_row"),
+                    .time_of_row = notes.get<double>("time_of_row")});
+  frame_times_ = notes.get<std::vector<double>>("frame_times");
+  frames_synced_ = frames();
+  for (std::size_t number = 0; communicator_.is_root() && number < frames(); ++number) {
+    const std::filesystem::path file = folder_.snapshot(number);
+    if (exists(file)) series_.push_back({file.filename(), frame_times_[number]});
+  }
+  next_output_ = notes.get<std::int64_t>("next_output");
+  if (const auto every = settings_.every; every && *every != notes.get<double>("every")) {
+    const double time = notes.get<double>("time");
+    next_output_ = static_cast<std::int64_t>(time / *every);
+    while (static_cast<double>(next_output_) * *every <= time) ++next_output_;
+  }
+}
+
+double Recorder::next_output_time() const {
+  const double end = end_.value_or(HUGE_VAL);
+  if (!settings_.every) return end;
+  const double time = static_cast<double>(next_output_) * *settings_.every;
+  return time < end * (1 - 1e-9) ? time : end;
+}
+
+void Recorder::set_mark() {
+  const Progress progress = solver_.progress();
+  // A step that was redone may have fallen short of an output time that a side step had reached.
+  const double time = std::max(progress.time, frames() > 0 ? frame_times_.back() : 0);
+  mark_ = {progress.steps, time, frames(), next_output_, history_.mark()};
 }
 
 void Recorder::record_first_state() {
-  record_history_row();
-  record_frame();
+  if (is_restored_) {
+    write_history();
+    write_series();
+  } else {
+    record_history_row();
+    record_frame();
+  }
+  set_mark();
 }
 
 void Recorder::record_step(const Progress& progress) {
   if (history_.is_due_after(progress)) record_history_row();
+  set_mark();
+}
+
+void Recorder::record_output_time() {
+  record_frame();
+  ++next_output_;
 }
 
 void Recorder::record_frame() {
   const Progress progress = solver_.progress();
   if (!settings_.snapshots && !settings_.every) return;
-  if (!frames_.empty() && frames_.back().time == progress.time) return;
-  const std::size_t number = frames_.size();
-  frames_.push_back({folder_.snapshot(number).filename(), progress.time});
+  if (frames() > 0 && frame_times_.back() == progress.time) return;
+  const std::size_t number = frames();
+  frame_times_.push_back(progress.time);
   write_lines(number);
   if (!settings_.snapshots) return;
   timed([&] {
     write_snapshot(folder_.snapshot(number), solver_.solution(), progress.steps, snapshot_);
-    write_on_root(communicator_, [&] { write_whole_file(folder_.series(), series_text(frames_)); });
+    series_.push_back({folder_.snapshot(number).filename(), progress.time});
+    write_series();
   });
+}
+
+void Recorder::record_checkpoint(Notes notes) {
+  std::vector<double> frame_times = frame_times_;
+  frame_times.resize(mark_.frames);
+  notes.values.insert({{"steps", mark_.steps},
+                       {"time", mark_.time},
+                       {"frame_times", frame_times},
+                       {"next_output", mark_.next_output},
+                       {"every", settings_.every.value_or(0)},
+                       {"substeps_since_row", mark_.history.substeps_since_row},
+                       {"time_of_row", mark_.history.time_of_row}});
+  timed([&] {
+    write_on_root(communicator_, [&] { sync_frames(); });
+    const Stopwatch stopwatch;
+    write_checkpoint(folder_.checkpoint(), solver_.state(), notes,
+                     history_.text().substr(0, mark_.history.bytes));
+    seconds_.checkpoints += stopwatch.seconds();
+  });
+}
+
+// No resumed run will write these again, so they must outlast a power cut as the checkpoint does.
+void Recorder::sync_frames() {
+  for (; frames_synced_ < mark_.frames; ++frames_synced_) {
+    std::vector files{folder_.snapshot(frames_synced_)};
+    for (const Line& line : settings_.lines)
+      files.push_back(folder_.line(line.name, frames_synced_));
+    for (const std::filesystem::path& file : files) {
+      if (exists(file)) Descriptor(file).sync();
+    }
+  }
 }
 
 void Recorder::record_last_state() {
@@ -74,13 +157,29 @@ void Recorder::record_last_good_state() {
 
 void Recorder::record_history_row() {
   if (history_.has_row_for(solver_.progress())) return;
-  const std::string text = history_.next_row();
+  history_.add_row();
+  write_history();
+}
+
+void Recorder::write_history() {
   timed([&] {
     write_on_root(communicator_, [&] {
-      if (!history_file_) history_file_.emplace(folder_.history());
-      history_file_->append(text);
-      history_file_->flush();
+      const std::string_view text = history_.text();
+      if (history_file_) {
+        history_file_->append(text.substr(std::exchange(history_written_, text.size())));
+        history_file_->flush();
+        return;
+      }
+      write_whole_file(folder_.history(), text);
+      history_written_ = text.size();
+      history_file_.emplace(folder_.history(), TextFile::Opening::append);
     });
+  });
+}
+
+void Recorder::write_series() const {
+  write_on_root(communicator_, [&] {
+    if (!series_.empty()) write_whole_file(folder_.series(), series_text(series_));
   });
 }
 

@@ -16,6 +16,7 @@ StopSignals::StopSignals() {
   last_signal = 0;
   earlier_handlers_ = {{SIGINT, std::signal(SIGINT, note)},
                        {SIGTERM, std::signal(SIGTERM, note)},
+                       {SIGUSR1, std::signal(SIGUSR1, note)},
                        {SIGPIPE, std::signal(SIGPIPE, SIG_IGN)},
                        {SIGXFSZ, std::signal(SIGXFSZ, SIG_IGN)}};
 }
@@ -24,9 +25,10 @@ StopSignals::~StopSignals() {
   for (const auto& [signal, handler] : earlier_handlers_) std::signal(signal, handler);
 }
 
-std::optional<std::string> StopSignals::received(const Communicator& communicator) const {
-  const int signal = communicator.max(last_signal.load());
-  if (signal == 0) return std::nullopt;
+int StopSignals::received() { return last_signal; }
+
+std::string StopSignals::name(int signal) {
+  if (signal == SIGUSR1) return "SIGUSR1";
   return signal == SIGINT ? "SIGINT" : "SIGTERM";
 }
 

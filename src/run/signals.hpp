@@ -1,16 +1,13 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "amr/exec/communicator.hpp"
-
 namespace squall {
 
-/// While it lives, SIGINT and SIGTERM ask the run to stop instead of killing it, and neither a
-/// closed pipe nor a limit on file size kills it.
+/// While it lives, SIGINT, SIGTERM and SIGUSR1 ask the run to stop instead of killing it, and
+/// neither a closed pipe nor a limit on file size kills it.
 class StopSignals {
  public:
   StopSignals();
@@ -18,8 +15,9 @@ class StopSignals {
   StopSignals(const StopSignals&) = delete;
   StopSignals& operator=(const StopSignals&) = delete;
 
-  /// The name of a signal that any rank has received. Collective.
-  [[nodiscard]] std::optional<std::string> received(const Communicator& communicator) const;
+  /// The last one that this rank has received, or 0.
+  static int received();
+  static std::string name(int signal);
 
  private:
   using Handler = void (*)(int);

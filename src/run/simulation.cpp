@@ -7,11 +7,12 @@
 
 namespace squall {
 
-Simulation set_up(const Problem& problem, DeviceChoice choice, const Communicator& communicator) {
+Simulation set_up(const Problem& problem, DeviceChoice choice, const Communicator& communicator,
+                  SavedState* saved) {
   try {
     Simulation simulation{Device::open(choice, communicator), nullptr};
     const Method& method = method_named(problem.flow.scheme.method);
-    simulation.solver = method.create(problem.flow, *simulation.device, communicator);
+    simulation.solver = method.create(problem.flow, *simulation.device, communicator, saved);
     return simulation;
   } catch (const SettingError& error) {
     throw InputError(locate(problem, error));

@@ -16,8 +16,10 @@ struct Simulation {
   std::unique_ptr<Solver> solver;
 };
 
-/// Builds the initial state. Collective. Throws `InputError`, naming the setting's file and line.
-Simulation set_up(const Problem& problem, DeviceChoice choice, const Communicator& communicator);
+/// Builds the initial state, or restores `saved`. Collective. Throws `InputError`, naming the
+/// setting's file and line.
+Simulation set_up(const Problem& problem, DeviceChoice choice, const Communicator& communicator,
+                  SavedState* saved = nullptr);
 
 /// From the coarsest level to the finest that has any.
 std::vector<std::int64_t> cells_per_level(const Solution& solution);

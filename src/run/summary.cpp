@@ -55,7 +55,9 @@ std::string summary_text(const Problem& problem, Simulation& simulation, const O
   for (const auto& [name, count] : progress.counters) summary[name] = count;
   summary["checksum"] = fmt::format("{:016x}", solution.checksum());
   summary["step_seconds"] = timings.step_seconds;
-  summary["wall_seconds"] = process_clock.seconds();
+  summary["wall_seconds"] = timings.wall_seconds;
+  summary["checkpoint_seconds"] = timings.checkpoint_seconds;
+  summary["resumes"] = timings.resumes;
   summary["updates_per_second"] = updates_per_second(progress, timings);
   for (const auto& [name, seconds] : timings.phases) {
     summary["phases"][name] = communicator.sum(seconds) / communicator.size();

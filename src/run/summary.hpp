@@ -1,19 +1,12 @@
 #pragma once
 
-#include <map>
 #include <string>
 
 #include "src/run/loop.hpp"
+#include "src/run/run_timer.hpp"
 #include "src/run/simulation.hpp"
 
 namespace squall {
-
-struct Timings {
-  /// From the end of the set-up to the end of the run, but for writing files.
-  double step_seconds = 0;
-  /// On this rank.
-  std::map<std::string, double> phases;
-};
 
 /// "finished", "stopped" or "failed"
 const char* status_name(Status status);

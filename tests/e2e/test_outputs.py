@@ -19,6 +19,7 @@ from validation.snapshot import read_blocks
 
 LOWER, UPPER, CELLS = [-1, 0.5, 0.25], [2, 1.5, 0.75], [64, 32, 16]
 AXIS = {"name": "axis", "from": [0], "to": [1]}
+TIMED = {"summary.json", "checkpoint.h5"}  # these hold seconds
 
 
 def expanding_gas(dimension, inside="x < -0.5", levels=2):
@@ -108,7 +109,7 @@ def test_files_are_the_same_on_any_number_of_ranks(squall, problem):
     one, *others = (contents(squall.run(problem, ranks=ranks).folder) for ranks in (1, 2, 5))
     for other in others:
         assert other.keys() == one.keys()
-        assert [name for name in one if one[name] != other[name]] == ["summary.json"]
+        assert {name for name in one if one[name] != other[name]} == TIMED
 
 
 def test_outputs_change_neither_the_result_nor_the_history(squall):
@@ -181,7 +182,7 @@ def test_the_saved_problem_repeats_the_run_in_its_own_folder(squall):
     before = contents(first.folder)
     squall.run(first.folder / "problem.toml", output=first.folder, options=["--overwrite"])
     after = contents(first.folder)
-    assert [name for name in before if before[name] != after[name]] == ["summary.json"]
+    assert {name for name in before if before[name] != after[name]} == TIMED
 
 
 @pytest.mark.parametrize("ranks", [1, 2])

@@ -95,6 +95,20 @@ TEST(ForestParallel, IsTheSameOnAnyNumberOfRanks) {
   });
 }
 
+TEST(ForestParallel, IsRebuiltFromItsLeavesHoweverTheyAreSplit) {
+  for_random_forests([](const Box& box, Forest& forest, const std::vector<Location>& all) {
+    const Communicator world;
+    const auto start = [&](int rank) {
+      return all.begin() + std::ssize(all) * rank / world.size();
+    };
+    const auto rebuilt = Forest::create(box, world);
+    rebuilt->assign({start(world.rank()), start(world.rank() + 1)});
+    rebuilt->partition(std::array{1, 2, 4, 8, 8, 8, 8, 8});
+    EXPECT_EQ(rebuilt->leaves(), forest.leaves());
+    EXPECT_EQ(rebuilt->ghosts().size(), forest.ghosts().size());
+  });
+}
+
 TEST(ForestParallel, KnowsEveryLeafThatTouchesItsOwnAndGetsItsWord) {
   for_random_forests([](const Box& box, Forest& forest, const std::vector<Location>& all) {
     const std::vector<Location> mine = forest.leaves();

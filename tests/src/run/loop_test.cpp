@@ -27,6 +27,9 @@ class ClockworkSolver final : public Solver {
   [[nodiscard]] Progress progress() const override { return shown_; }
   Solution& solution() override { return solution_; }
   NamedValues totals() override { return {{"mass", solution_.integrate({density_})[0]}}; }
+  SolverState state() override {
+    return {solution_, 1, Precision::double_precision, {{{"steps", kept_.steps}}}};
+  }
 
   bool advance(double stop) override {
     show(kept_);
@@ -57,11 +60,26 @@ class LoopParallel : public testing::Test {
   Outcome run(const std::function<void(std::int64_t)>& before_step = [](std::int64_t) {}) {
     Simulation simulation{Device::open(DeviceChoice::cpu, world),
                           std::make_unique<ClockworkSolver>(before_step)};
-    const OutputFolder output(folder.path(), problem, true, world);
+    MPI_Barrier(world.handle());  // Other ranks may still be reading the last run's files.
+    OutputFolder output(folder.path(), problem, Claim::overwrite, world);
     output.prepare(problem, world);
     Recorder recorder(problem, output, simulation);
     Console console(problem.time, true);
-    return run_loop(problem, *simulation.solver, recorder, console, StopSignals());
+    const StopSignals signals;
+    const RunTimer timer(*simulation.device);
+    Checkpointer checkpointer(problem, *simulation.solver, recorder, timer, std::nullopt);
+    return run_loop(problem, *simulation.solver, recorder, checkpointer, console);
+  }
+
+  [[nodiscard]] std::int64_t saved_step() const {
+    return Checkpoint(folder / "checkpoint.h5", world).solver_notes().get<std::int64_t>("steps");
+  }
+
+  /// The root may not have given up its lock yet.
+  [[nodiscard]] Names results() const {
+    Names names = folder.names();
+    names.erase(".squall.lock");
+    return names;
   }
 
   [[nodiscard]] Numbers history_column(int column) const {
@@ -143,6 +161,7 @@ TEST_F(LoopParallel, ASignalToOneRankStopsThemAll) {
   });
   EXPECT_EQ(outcome.status, Status::stopped);
   EXPECT_EQ(outcome.reason, "received SIGTERM");
+  EXPECT_EQ(saved_step(), 2);
   EXPECT_EQ(snapshot_times(), (Numbers{0, 0.25}));
 }
 
@@ -153,6 +172,7 @@ TEST_F(LoopParallel, RunningOutOfMemoryKeepsTheLastState) {
   });
   EXPECT_EQ(outcome.status, Status::stopped);
   EXPECT_EQ(outcome.reason, "no room");
+  EXPECT_EQ(saved_step(), 4);
   EXPECT_EQ(history_column(0), (Numbers{0, 3, 4}));
   EXPECT_EQ(snapshot_times(), (Numbers{0, 0.5}));
 }
@@ -166,8 +186,8 @@ TEST_F(LoopParallel, AFailureWritesNothingAsAResult) {
   EXPECT_EQ(outcome.status, Status::failed);
   EXPECT_EQ(outcome.reason, "negative pressure");
   EXPECT_EQ(history_column(0), (Numbers{0, 3}));
-  EXPECT_EQ(folder.names(), (Names{"history.csv", "last_good.hdf", "line_axis_00000.csv",
-                                   "problem.toml", "snapshot.hdf.series", "snapshot_00000.hdf"}));
+  EXPECT_EQ(results(), (Names{"history.csv", "last_good.hdf", "line_axis_00000.csv", "problem.toml",
+                              "snapshot.hdf.series", "snapshot_00000.hdf"}));
   EXPECT_EQ(Snapshot(folder / "last_good.hdf").time(), 0.375);
 }
 
@@ -186,7 +206,7 @@ TEST_F(LoopParallel, WithoutSnapshotsOnlyAnIntervalNumbersTheLines) {
   problem.output.snapshots = false;
   problem.output.lines = {{"a", {0, 0, 0}, {2, 0, 0}, 2}};
   run();
-  EXPECT_EQ(folder.names(), (Names{"history.csv", "line_a.csv", "problem.toml"}));
+  EXPECT_EQ(results(), (Names{"history.csv", "line_a.csv", "problem.toml"}));
   EXPECT_EQ(folder.text("line_a.csv"), "x,y,z,density\n0,0,0,1.5\n2,0,0,1.5\n");
   problem.output.every = 0.25;
   run();

@@ -1,0 +1,52 @@
+#include "src/run/resume.hpp"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "src/run/loop.hpp"
+#include "src/run/summary.hpp"
+
+namespace squall {
+namespace {
+
+/// How far the folder's run came, if its summary says that it finished.
+std::optional<Progress> finish_of(const OutputFolder& folder, const Communicator& communicator) {
+  std::string text;
+  if (communicator.is_root()) {
+    std::ifstream file(folder.summary());
+    std::getline(file, text, '\0');
+  }
+  communicator.broadcast(text);
+  try {
+    const auto summary = nlohmann::json::parse(text);
+    if (summary.at("status") != status_name(Status::finished)) return std::nullopt;
+    return Progress{.steps = summary.at("steps"), .time = summary.at("time")};
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Start find_start(const Problem& problem, const OutputFolder& folder,
+                 const Communicator& communicator) {
+  const std::optional<Problem>& last_run = folder.earlier_problem();
+  if (const auto finish = finish_of(folder, communicator); finish && last_run) {
+    // The limits tell if the folder's own problem.toml has been edited to run on.
+    const auto outcome = limit_reached(problem.time, *finish);
+    if (outcome && outcome->status == Status::finished &&
+        changes_between(*last_run, problem).empty()) {
+      return {.is_finished = true};
+    }
+    check_can_resume(*last_run, problem, finish->time, finish->steps);
+  }
+  if (!folder.has_checkpoint()) return {};
+
+  auto checkpoint = std::make_unique<Checkpoint>(folder.checkpoint(), communicator);
+  const Notes& notes = checkpoint->run_notes();
+  const Problem earlier = parse_problem(notes.get<std::string>("problem"), folder.checkpoint());
+  check_can_resume(earlier, problem, notes.get<double>("time"), notes.get<std::int64_t>("steps"));
+  return {false, std::move(checkpoint), changes_between(earlier, problem)};
+}
+
+}  // namespace squall
