@@ -90,15 +90,13 @@ def write_speed(name: str, cells: int, squall: Squall, full: bool) -> Iterator[F
     seconds = summary["checkpoint_seconds"]
     if is_snapshot:
         seconds = summary["phases"]["output"] - seconds
-    if squall.device == "cpu":
-        host_bytes -= summary["peak_memory_bytes"]
     file = squall.folder / name
     size = file.stat().st_size
     file.unlink()
     plain_seconds = plain_write_seconds(file, size)
     yield Figure("GB a second", size / seconds / 1e9)
     yield Figure("share of a plain synced write's speed", plain_seconds / seconds, at_least=0.7)
-    yield Figure("peak GB of host memory, besides the solver's", host_bytes / 1e9, at_most=1)
+    yield Figure("peak GB of host memory", host_bytes / 1e9, at_most=1)
 
 
 def without_bars(check: Check, squall: Squall, full: bool) -> Iterator[Figure]:

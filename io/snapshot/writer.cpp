@@ -116,7 +116,8 @@ class FieldWriter {
     }
   }
 
-  void write(std::span<const Block> blocks) {
+  void write(std::span<const Block> blocks, const std::filesystem::path& path) {
+    const Descriptor file(path);
     while (!blocks.empty()) {
       std::size_t count = 0;
       std::size_t values = 0;
@@ -127,6 +128,7 @@ class FieldWriter {
       solution_.read(quantities_, blocks[0].first_leaf, std::span(batch_));
       for (auto& [number, level] : levels_) write_level(blocks.first(count), number, level);
       blocks = blocks.subspan(count);
+      if (!blocks.empty()) file.start_sync();
     }
   }
 
@@ -194,7 +196,8 @@ class FieldWriter {
 // pace, so one that fails there meets the others again where the file is closed.
 template <class Real>
 void write_mesh(hdf5::Group mesh, Solution& solution, const SnapshotSettings& settings,
-                const std::vector<Block>& blocks, const std::vector<LevelPlan>& plans) {
+                const std::vector<Block>& blocks, const std::vector<LevelPlan>& plans,
+                const std::filesystem::path& path) {
   const Box& box = solution.box();
   FieldWriter<Real> fields(solution, settings);
   std::vector<hdf5::Dataset> boxes;
@@ -219,7 +222,7 @@ void write_mesh(hdf5::Group mesh, Solution& solution, const SnapshotSettings& se
     boxes[n].write(plans[n].boxes.total, std::span(plans[n].padding.bounds));
     fields.write_padding(plans[n]);
   }
-  fields.write(blocks);
+  fields.write(blocks, path);
 }
 
 }  // namespace
@@ -237,7 +240,8 @@ void write_snapshot(const std::filesystem::path& path, Solution& solution, std::
   try {
     hdf5::Group file = hdf5::Group::create_file(pending.partial_path(), communicator);
     write_description(file, solution, step, plans);
-    write(create_mesh_group(file, solution.box()), solution, settings, blocks, plans);
+    write(create_mesh_group(file, solution.box()), solution, settings, blocks, plans,
+          pending.partial_path());
     file.close();
   } catch (const hdf5::Error& error) {
     failure = fmt::format("cannot write {}: {}", path.string(), error.what());

@@ -37,6 +37,7 @@ struct OutputSettings {
   std::optional<double> every;
   bool snapshots = true;
   std::optional<std::int64_t> history_steps;
+  bool checkpoints = true;
   std::optional<std::int64_t> checkpoint_steps;
   double checkpoint_minutes = 10;  ///< 0 for no timer
   std::vector<Integral> integrals;

@@ -35,8 +35,10 @@ void say_closing(Console& console, const OutputFolder& folder, const Progress& p
                           progress.time, progress.steps, describe_seconds(timings.wall_seconds),
                           updates_per_second(progress, timings)));
   console.say("output", folder.path());
-  if (outcome.status == Status::stopped) console.say("", "run again with --resume to go on");
   std::error_code ignored;
+  if (outcome.status == Status::stopped && exists(folder.checkpoint(), ignored)) {
+    console.say("", "run again with --resume to go on");
+  }
   if (exists(folder.last_good(), ignored)) {
     console.say("", fmt::format("{} holds the state before the failure",
                                 folder.last_good().filename().string()));

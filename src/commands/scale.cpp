@@ -46,7 +46,7 @@ Problem problem_to_study(const ScaleOptions& options) {
   const std::string& file = options.problem.file_or_name;
   const std::string text = problem_text(file);
   std::vector<std::string> overrides = options.problem.overrides;
-  overrides.emplace_back("output.snapshots=false");
+  overrides.insert(overrides.end(), {"output.snapshots=false", "output.checkpoints=false"});
   Problem problem = parse_problem(text, file, overrides);
   if (!options.weak) return problem;
   if (problem.origins.contains("mesh.tiles")) {

@@ -41,7 +41,7 @@ std::optional<std::string> Checkpointer::before_step() {
 }
 
 void Checkpointer::write() {
-  if (saved_step_ == recorder_.whole_steps()) return;
+  if (!problem_.output.checkpoints || saved_step_ == recorder_.whole_steps()) return;
   const Stopwatch stopwatch;
   Notes notes{{{"problem", problem_.complete_text}}};
   timer_.save(notes, recorder_.seconds(), communicator_);

@@ -20,7 +20,7 @@ class Checkpointer {
 
   /// Writes a checkpoint if one is due. Returns why the run must stop, if it must.
   std::optional<std::string> before_step();
-  /// Does nothing if this process has already saved the last whole step.
+  /// Does nothing if checkpoints are off, or this process has already saved the last whole step.
   void write();
 
  private:

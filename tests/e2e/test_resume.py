@@ -142,6 +142,11 @@ def test_a_finished_run_is_left_alone(squall, snapshots):
     assert contents(out) == before
 
 
+def test_checkpoints_can_be_switched_off(squall):
+    settings = {"output.checkpoints": False, "output.checkpoint_steps": 1, "time.max_steps": 2}
+    assert "checkpoint.h5" not in contents(squall.run("sod", settings, status=3).folder)
+
+
 def test_the_checkpoint_alone_is_enough(squall, folder):
     for path in folder.iterdir():
         if path.name != "checkpoint.h5":
