@@ -90,10 +90,8 @@ def write_speed(name: str, cells: int, squall: Squall, full: bool) -> Iterator[F
     seconds = summary["checkpoint_seconds"]
     if is_snapshot:
         seconds = summary["phases"]["output"] - seconds
-    file = squall.folder / name
-    size = file.stat().st_size
-    file.unlink()
-    plain_seconds = plain_write_seconds(file, size)
+    size = (squall.folder / name).stat().st_size
+    plain_seconds = plain_write_seconds(squall.folder / "plain", size)
     yield Figure("GB a second", size / seconds / 1e9)
     yield Figure("share of a plain synced write's speed", plain_seconds / seconds, at_least=0.7)
     yield Figure("peak GB of host memory", host_bytes / 1e9, at_most=1)
