@@ -40,16 +40,6 @@ namespace squall {
 template <class V>
 inline constexpr int lanes_in = sizeof(V) / sizeof(Scalar<V>);
 
-template <class V>
-SQUALL_INLINE V lesser(V a, V b) {
-  return a < b ? a : b;
-}
-
-template <class V>
-SQUALL_INLINE V greater(V a, V b) {
-  return a > b ? a : b;
-}
-
 /// Combines the lanes of every thread in a warp, in a fixed order.
 template <class T, class Combine>
 SQUALL_INLINE T across_lanes(Lanes<T> values, Combine combine) {

@@ -50,6 +50,8 @@ SQUALL_INLINE T across_warp(T value, Combine /*combine*/) {
   return value;
 }
 SQUALL_INLINE std::uint64_t largest_in_warp(std::uint64_t value) { return value; }
+/// Keeps a GPU's compiler from holding loaded values in registers past this point.
+SQUALL_INLINE void forget_loads() {}
 SQUALL_INLINE bool leads_warp() { return true; }
 
 template <class T>

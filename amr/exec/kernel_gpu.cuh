@@ -66,6 +66,7 @@ SQUALL_INLINE std::uint64_t largest_in_warp(std::uint64_t value) {
   return across_warp(value, [](std::uint64_t a, std::uint64_t b) { return a > b ? a : b; });
 #endif
 }
+SQUALL_INLINE void forget_loads() { __syncwarp(__activemask()); }
 SQUALL_INLINE bool leads_warp() { return threadIdx.x % warp_size == 0; }
 
 template <class T>

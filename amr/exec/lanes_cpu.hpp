@@ -73,6 +73,16 @@ SQUALL_INLINE Lanes<T> load_constant(const T* from) {
   return load(from);
 }
 
+/// These two are for device memory that is used once, and should not displace what is cached.
+template <class T>
+SQUALL_INLINE Lanes<T> load_result(const T* from) {
+  return load(from);
+}
+template <class T>
+SQUALL_INLINE void store_result(T* to, Lanes<T> values) {
+  store(to, values);
+}
+
 template <class T>
 SQUALL_INLINE Lanes<double> load_as_double(const T* from) {
   typename VectorOf<T, lane_count<double> * sizeof(T)>::Type values;
@@ -108,6 +118,25 @@ SQUALL_INLINE V magnitude(V values) {
 template <class V>
 SQUALL_INLINE V with_sign(V size, V sign) {
   return __builtin_bit_cast(V, as_integers(size) | (as_integers(sign) & as_integers(-V{})));
+}
+
+/// Where either number is NaN, these two may give the other.
+template <class V>
+SQUALL_INLINE V lesser(V a, V b) {
+  return a < b ? a : b;
+}
+
+template <class V>
+SQUALL_INLINE V greater(V a, V b) {
+  return a > b ? a : b;
+}
+
+/// The number nearest to zero, if all have one sign.
+template <class V, class... More>
+SQUALL_INLINE V smallest(V first, More... more) {
+  V size = magnitude(first);
+  ((size = lesser(size, magnitude(more))), ...);
+  return with_sign(size, first);
 }
 
 /// Compares sign bits: unlike a product, that cannot underflow.

@@ -40,6 +40,16 @@ SQUALL_INLINE T load_constant(const T* from) {
 }
 
 template <class T>
+SQUALL_INLINE T load_result(const T* from) {
+  return __ldcg(from);
+}
+
+template <class T>
+SQUALL_INLINE void store_result(T* to, T value) {
+  __stcg(to, value);
+}
+
+template <class T>
 SQUALL_INLINE double load_as_double(const T* from) {
   return __ldg(from);
 }
@@ -54,6 +64,32 @@ SQUALL_INLINE T magnitude(T value) {
 template <class T>
 SQUALL_INLINE T with_sign(T size, T sign) {
   return copysign(size, sign);
+}
+
+template <class V>
+SQUALL_INLINE V lesser(V a, V b) {
+  return a < b ? a : b;
+}
+
+template <class V>
+SQUALL_INLINE V greater(V a, V b) {
+  return a > b ? a : b;
+}
+
+// Only single precision has an instruction for these.
+SQUALL_INLINE float lesser(float a, float b) { return fminf(a, b); }
+SQUALL_INLINE float greater(float a, float b) { return fmaxf(a, b); }
+
+template <class T, class... More>
+SQUALL_INLINE T smallest(T first, More... more) {
+  if constexpr (sizeof(T) == 8) {
+    ((first = fabs(more) < fabs(first) ? more : first), ...);
+    return first;
+  } else {
+    T size = fabs(first);
+    ((size = fminf(size, fabs(more))), ...);
+    return copysign(size, first);
+  }
 }
 
 // Integer instructions spare the double-precision units, which are the bottleneck.

@@ -9,7 +9,8 @@
 //   begin(ring, z)          before the first plane
 //   predict(ring, z, inside, faces)     sets the face states of plane z
 //   solve<Axis>(left, right, c, z)      the flux through a column's lower face
-//   update(ring, c, offset, z, net)     with the flux into a cell, times the spacing along x
+//   recall(ring, c, cell, z)            what the update needs from memory
+//   update(recalled, c, cell, z, net)   with the flux into a cell, times the spacing along x
 //   aspect(axis), records(), record(face), adds_to_records
 #pragma once
 
@@ -97,11 +98,11 @@ class Sweep {
       team_.sync();
       scheme_.predict(ring_, 0, true, *this);
       team_.sync();
-      team_.each_cell([&](int c, int /*offset*/) SQUALL_LAMBDA { columns_.net.set(c, Flux{}); });
+      team_.all(Crew::grown(0), [&](int c) SQUALL_LAMBDA { columns_.net.set(c, Flux{}); });
       solve_in_plane(0);
       team_.sync();
       team_.each_cell([&](int c, int offset) SQUALL_LAMBDA {
-        scheme_.update(ring_, c, offset, 0, less_upper_fluxes(c));
+        scheme_.update(scheme_.recall(ring_, c, offset, 0), c, offset, 0, less_upper_fluxes(c));
       });
     }
   }
@@ -141,16 +142,21 @@ class Sweep {
                             SQUALL_LAMBDA { columns_.net.set(c, less_upper_fluxes(c)); });
       }
       scheme_.predict(ring_, z, inside, *this);
-      team_.each_cell([&](int c, int offset) SQUALL_LAMBDA {
-        if (z >= first) {
+      if (z >= first) {
+        team_.each_cell([&](int c, int offset) SQUALL_LAMBDA {
+          // The wait for memory passes with the solve. The first plane only needs a valid address.
+          const int updated = greater(z - 1, first);
+          const int cell = offset_of({offset, 0, updated});
+          const auto recalled = scheme_.recall(ring_, c, cell, updated);
           const Flux flux = scheme_.template solve<2>(columns_.z_below.get(c), lower(c, 2), c, z);
           if (scheme_.records() && z % patch_edge == 0) record_across_z(z, offset, flux);
           const Flux scaled = scheme_.aspect(2) * flux;
-          if (z > first) scheme_.update(ring_, c, offset, z - 1, columns_.net.get(c) - scaled);
+          if (z > first) scheme_.update(recalled, c, cell, updated, columns_.net.get(c) - scaled);
           columns_.net.set(c, scaled);
-        }
-        columns_.z_below.set(c, columns_.z_upper.get(c));
-      });
+        });
+      }
+      team_.all(Crew::grown(0),
+                [&](int c) SQUALL_LAMBDA { columns_.z_below.set(c, columns_.z_upper.get(c)); });
       if (z == end) break;
       team_.sync();
       if (const int next = z + Scheme::ahead + 1;

@@ -33,12 +33,16 @@ struct Team : TeamLayout<T, Dim, Rim, Reach, Corners> {
     }
   }
 
-  /// Like `each`, and if asked also at the corners of `grown(1)`, which need no threads of their
-  /// own for that. The columns along its lower sides then lose what is private to them.
+  /// Like `each`, but on the GPU every thread takes part. What `f` sets in a `Private` then has no
+  /// older value that the compiler must keep in registers for the threads that stay out.
   template <class F>
-  SQUALL_INLINE void each_and_corners(const Rect& rect, bool /*corners*/, F f) const {
+  SQUALL_INLINE void all(const Rect& rect, F f) const {
     each(rect, f);
   }
+
+  /// Calls `f(column)` on those corners of `grown(1)` that `all` leaves out: here, none.
+  template <class F>
+  SQUALL_INLINE void other_corners(F /*f*/) const {}
 
   /// Calls `f(column, offset in the patch's own plane)` over the core. If that is the patch, it
   /// goes no further; if not, the offset means nothing.
@@ -63,6 +67,19 @@ struct Team : TeamLayout<T, Dim, Rim, Reach, Corners> {
   [[nodiscard]] SQUALL_INLINE auto is_at(int c, int axis, int coordinate) const {
     return load(&coordinates[axis][c]) == static_cast<T>(coordinate);
   }
+
+  /// The rim of the `WorkBlocks` that the team writes, if `used` layers of it hold values. Sweeps
+  /// need the team's own planes here; a GPU wants no gaps, as it writes whole sectors fastest.
+  static constexpr int work_rim(int /*used*/) { return Rim; }
+  /// A column's place in a plane of such a block.
+  template <int Used>
+  [[nodiscard]] SQUALL_INLINE int work_offset(int c) const {
+    return c;
+  }
+  /// The same for values that only the same column of a team with this rim will read.
+  [[nodiscard]] SQUALL_INLINE int private_offset(int c) const { return c; }
+  /// Whether the thread's column in `all` lies beyond `grown(1)`, and so in no block.
+  [[nodiscard]] SQUALL_INLINE bool is_spare() const { return false; }
 
   /// Starts to copy plane `z` with its halo: the source's first variables, but `last` as the last.
   template <class Source, class Plane>

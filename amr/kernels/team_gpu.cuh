@@ -43,7 +43,13 @@ struct Team : TeamLayout<T, Dim, Rim, Reach, Corners> {
         y_ = member % 4 < 2 ? low : high;
       }
     }
-    if (Layout::columns < Layout::threads && member >= Layout::columns) x_ = high + 1;
+    // Spare threads get spare columns, further out.
+    static_assert(Dim == 1 || Layout::columns == Layout::threads || Rim > Reach + 1);
+    if (const int spare = member - Layout::columns;
+        Layout::columns < Layout::threads && spare >= 0) {
+      x_ = spare < edge ? high + 1 : low - 1;
+      y_ = Dim > 1 ? spare % edge : 0;
+    }
   }
 
   SQUALL_INLINE void sync() const { Threads::sync(); }
@@ -54,16 +60,21 @@ struct Team : TeamLayout<T, Dim, Rim, Reach, Corners> {
   }
 
   template <class F>
-  SQUALL_INLINE void each_and_corners(const Rect& rect, bool corners, F f) const {
+  SQUALL_INLINE void all(const Rect& rect, F f) const {
+    if constexpr (Dim == 1) {
+      each(rect, f);
+    } else {
+      f(column(x_, y_));
+    }
+  }
+
+  template <class F>
+  SQUALL_INLINE void other_corners(F f) const {
+    constexpr Rect rect = Layout::grown(1);
     const int corner = Threads::member() - (Layout::columns - 4);
-    bool again = Dim > 1 && corners && corner >= 0;
-    each(rect, [&](int c) {
-      SQUALL_ROLLED for (;; again = false) {
-        f(c);
-        if (!again) break;
-        c = column(corner % 2 == 0 ? rect.x0 : rect.x1 - 1, corner < 2 ? rect.y0 : rect.y1 - 1);
-      }
-    });
+    if (Dim > 1 && !Corners && corner >= 0) {
+      f(column(corner % 2 == 0 ? rect.x0 : rect.x1 - 1, corner < 2 ? rect.y0 : rect.y1 - 1));
+    }
   }
 
   template <class F>
@@ -80,15 +91,29 @@ struct Team : TeamLayout<T, Dim, Rim, Reach, Corners> {
     return (axis == 0 ? x_ : y_) == coordinate;
   }
 
+  static SQUALL_SHARED constexpr int work_rim(int used) { return used; }
+
+  template <int Used>
+  SQUALL_INLINE int work_offset(int c) const {
+    constexpr int row = patch_edge + 2 * Used;
+    return c % Layout::pitch - Rim + Used + (Dim > 1 ? (c / Layout::pitch - Rim + Used) * row : 0);
+  }
+  SQUALL_INLINE int private_offset(int /*column*/) const { return Threads::member(); }
+  SQUALL_INLINE bool is_spare() const {
+    return Layout::columns < Layout::threads && Threads::member() >= Layout::columns;
+  }
+
   template <class Source, class Plane>
   SQUALL_INLINE void fetch(const Source& source, int z, Plane& plane,
                            int last = Plane::count - 1) const {
-    each_loaded([&](int c) {
+    // A work block may have any alignment.
+    constexpr int width = std::is_same_v<Source, typename Layout::Slabs> ? pair : 1;
+    each_loaded<width>([&](int c) {
       const auto cell =
           Layout::cell_in(source, c % Layout::pitch - Rim, c / Layout::pitch - Layout::y_rim, z);
       SQUALL_UNROLL for (int v = 0; v < Plane::count; ++v) {
         __pipeline_memcpy_async(&plane.values[v][c], &cell[v + 1 < Plane::count ? v : last],
-                                sizeof(T));
+                                width * sizeof(T));
       }
     });
     __pipeline_commit();
@@ -98,18 +123,34 @@ struct Team : TeamLayout<T, Dim, Rim, Reach, Corners> {
 
   template <class Plane, class F>
   SQUALL_INLINE void convert(Plane& plane, F f) const {
+    struct alignas(pair * sizeof(T)) Run {
+      T values[pair];
+    };
     receive();
-    each_loaded([&](int c) { plane.set(c, f(plane.get(c))); });
+    each_loaded<pair>([&](int c) {
+      const auto run = [&](int v) -> Run& { return *reinterpret_cast<Run*>(&plane.values[v][c]); };
+      auto runs = make_vec<Plane::count>([&](int v) { return run(v); });
+      SQUALL_UNROLL for (int i = 0; i < pair; ++i) {
+        const auto state = f(make_vec<Plane::count>([&](int v) { return runs[v].values[i]; }));
+        SQUALL_UNROLL for (int v = 0; v < Plane::count; ++v) runs[v].values[i] = state[v];
+      }
+      SQUALL_UNROLL for (int v = 0; v < Plane::count; ++v) run(v) = runs[v];
+    });
   }
 
  private:
-  // A second round goes to the last threads, which have the least else to do.
-  template <class F>
+  // Copies of 16 bytes bypass the first-level cache, which then keeps what spills from registers.
+  static constexpr int pair = Rim % 2 == 0 ? 2 : 1;
+
+  // The last threads go first, and go twice if some must: they have the least else to do.
+  template <int Width, class F>
   SQUALL_INLINE void each_loaded(F f) const {
-    static_assert(Layout::plane_size <= 2 * Layout::threads);
-    const int member = Threads::member();
-    if (Layout::threads <= Layout::plane_size || member < Layout::plane_size) f(member);
-    if (const int c = 2 * Layout::threads - 1 - member; c < Layout::plane_size) f(c);
+    constexpr int runs = Layout::plane_size / Width;
+    static_assert(runs <= 2 * Layout::threads);
+    const int run = Layout::threads - 1 - Threads::member();
+    if (Layout::threads <= runs || run < runs)
+      f(Width * (Layout::threads <= runs ? Threads::member() : runs - 1 - run));
+    if (Layout::threads < runs && run < runs - Layout::threads) f(Width * (runs - 1 - run));
   }
 
   int x_;

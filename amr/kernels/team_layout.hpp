@@ -53,7 +53,7 @@ struct TeamLayout {
   }
 
   template <int Count>
-  struct Plane {
+  struct alignas(16) Plane {
     static constexpr int count = Count;
     // Sweeps may run one vector past the last column.
     std::array<std::array<T, plane_size + 2 * (lane_count<T> - 1)>, Count> values;

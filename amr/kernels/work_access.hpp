@@ -15,11 +15,12 @@ SQUALL_INLINE Slab<T> work_slab(const WorkBlocks& blocks, int number, int dimens
   return {static_cast<T*>(blocks.data) + start + shift, edge, edge * edge, stride};
 }
 
-/// A variable's value at column `c` of plane `z`, in blocks with the team's own rim.
-template <class Crew>
-SQUALL_INLINE auto* work_column(const WorkBlocks& blocks, int number, int variable, int c, int z) {
-  const auto slab = work_slab<typename Crew::Real>(blocks, number, Crew::dimension, Crew::rim);
-  return &slab.at(c - Crew::column(0, 0), 0, z)[variable];
+/// The start of plane `z` of a variable, its rim included.
+template <class T, int Dim, int Rim>
+SQUALL_INLINE T* work_plane(const WorkBlocks& blocks, int number, int variable, int z) {
+  const Slab<T> slab = work_slab<T>(blocks, number, Dim, Rim);
+  return slab.at(-Rim, Dim > 1 ? -Rim : 0, z).first +
+         std::ptrdiff_t{variable} * slab.variable_stride;
 }
 
 }  // namespace squall

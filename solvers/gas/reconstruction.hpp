@@ -42,33 +42,39 @@ SQUALL_INLINE Vec<V, N> half_slopes(Slopes slopes, const Vec<V, N>& lower, const
 template <class V>
 SQUALL_INLINE Profile<V> parabola(V far_below, V below, V above, V far_above) {
   using T = Scalar<V>;
-  constexpr T tolerance = 1.25;
-  const V curvature = above - below;
-  // The curvature that the cells on either side of a face agree on.
-  const V at_lower = minmod(below - far_below, curvature);
-  const V at_upper = minmod(curvature, far_above - above);
-
   // Seven parts of the fifth-order upwind value and one of the third-order one. Without that much
   // damping, the Hancock and van Leer predictors let waves of about twelve cells grow.
-  const auto face = [&](V behind_far, V behind, V across, V ahead, V agreed) SQUALL_LAMBDA {
-    const V value = T(-14.0 / 480) * behind_far + T(87.0 / 480) * behind + T(188.0 / 480) * across +
-                    T(-21.0 / 480) * ahead;
-    const V middle = T(0.5) * across;
-    const V bulge = middle - value;
-    return magnitude(bulge) > magnitude(middle) ? middle - minmod(bulge, T(tolerance / 6) * agreed)
-                                                : value;
+  const auto face = [](V behind_far, V behind, V across, V ahead) SQUALL_LAMBDA {
+    return T(-14.0 / 480) * behind_far + T(87.0 / 480) * behind + T(188.0 / 480) * across +
+           T(-21.0 / 480) * ahead;
   };
-  const V up = face(far_below, below, above, far_above, at_upper);
-  const V down = face(-far_above, -above, -below, -far_below, at_lower);
-
-  const V bend = up + down;
-  const V allowed = minmod(bend, T(tolerance / 6) * minmod(at_lower, at_upper));
-  const V scale = magnitude(allowed) > 0 ? allowed * reciprocal(bend) : V{};
-  const auto is_extremum = (up * down >= 0) | (below * above <= 0);
   const auto monotonic = [](V own, V other) SQUALL_LAMBDA {
     const V limit = -2 * other;
     return magnitude(own) > magnitude(limit) ? limit : own;
   };
+  V up = face(far_below, below, above, far_above);
+  V down = -face(far_above, above, below, far_below);
+  const V up_bulge = T(0.5) * above - up;
+  const V down_bulge = T(-0.5) * below - down;
+  const auto up_strays = magnitude(up_bulge) > T(0.5) * magnitude(above);
+  const auto down_strays = magnitude(down_bulge) > T(0.5) * magnitude(below);
+  const auto is_delicate = up_strays | down_strays | (below * above < 0);
+  if (!any(is_delicate)) [[likely]]
+    return {monotonic(down, up), monotonic(up, down)};
+
+  // Near an extremum, the curvature is what the cells around agree on, and a quarter more.
+  const V curvature = above - below;
+  const V at_lower = T(1.25 / 6) * minmod(below - far_below, curvature);
+  const V at_upper = T(1.25 / 6) * minmod(curvature, far_above - above);
+  const V gentler_up = T(0.5) * above - minmod(up_bulge, at_upper);
+  const V gentler_down = T(-0.5) * below - minmod(down_bulge, at_lower);
+  up = up_strays ? gentler_up : up;
+  down = down_strays ? gentler_down : down;
+  const V bend = up + down;
+  const V allowed = minmod(bend, minmod(at_lower, at_upper));
+  const V ratio = allowed * reciprocal(bend);
+  const V scale = magnitude(allowed) > 0 ? ratio : V{};
+  const auto is_extremum = is_delicate & ((up * down >= 0) | (below * above <= 0));
   return {is_extremum ? scale * down : monotonic(down, up),
           is_extremum ? scale * up : monotonic(up, down)};
 }

@@ -188,12 +188,13 @@ struct SweepLaunch {
   int resident = 0;
 };
 
-/// What a scheme's kernel can do besides; each includes those before. Fewer abilities are faster.
+/// What a scheme's kernel can do. Each ability costs registers, and so speed, even when unused.
 enum class Abilities {
   plain,    ///< the MC limiter and HLLC
-  coupled,  ///< closed sides, sources and scalars
-  viscous,
-  all  ///< any limiter and Riemann solver
+  scalars,  ///< and scalars
+  sources,  ///< and scalars, closed sides and sources
+  viscous,  ///< and scalars, closed sides and viscosity
+  all       ///< all of those, with any limiter and Riemann solver
 };
 
 struct KernelChoice {

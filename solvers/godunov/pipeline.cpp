@@ -15,11 +15,10 @@ Abilities abilities_for(const FlowCase& flow) {
   const bool has_lines = scheme.reconstruction == Reconstruction::plm;
   if (scheme.riemann != RiemannSolver::hllc || (has_lines && scheme.limiter != Limiter::mc))
     return Abilities::all;
-  if (flow.fluid.viscosity > 0) return Abilities::viscous;
-  // A plain kernel relies on mirror images to close a wall. Parabolas can magnify their round-off.
-  const bool is_coupled =
-      has_sources(flow) || !flow.scalar_names.empty() || (!has_lines && closed_sides(flow) != 0);
-  return is_coupled ? Abilities::coupled : Abilities::plain;
+  if (flow.fluid.viscosity > 0) return has_sources(flow) ? Abilities::all : Abilities::viscous;
+  // Simpler kernels rely on mirror images to close a wall. Parabolas can magnify their round-off.
+  if (has_sources(flow) || (!has_lines && closed_sides(flow) != 0)) return Abilities::sources;
+  return flow.scalar_names.empty() ? Abilities::plain : Abilities::scalars;
 }
 
 /// A GPU needs several waves of patches in each launch; a CPU wants the blocks in its cache.

@@ -41,7 +41,7 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
   template <class Planes>
   SQUALL_INLINE void begin(const Planes& ring, int z) {
     this->team_.sync();
-    this->team_.each(Crew::grown(1), [&](int c) SQUALL_LAMBDA {
+    this->team_.all(Crew::grown(1), [&](int c) SQUALL_LAMBDA {
       const Profile<State> traced = trace<dim - 1>(Base::stencil(ring, z, c));
       own_.z_lower.set(c, traced.below);
       own_.z_upper.set(c, traced.above);
@@ -51,7 +51,7 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
   template <class Planes, class Faces>
   SQUALL_INLINE void predict(const Planes& ring, int z, bool /*inside*/, Faces& faces) {
     const Crew& team = this->team_;
-    team.each(Crew::grown(1), [&](int c) SQUALL_LAMBDA {
+    team.all(Crew::grown(1), [&](int c) SQUALL_LAMBDA {
       for_axes<plane_axes>([&](auto axis) SQUALL_LAMBDA {
         const Profile<State> traced = trace<decltype(axis)::value>(Base::stencil(ring, z, c));
         faces.set(c, axis, traced.below, traced.above);
@@ -69,8 +69,8 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
       });
       team.sync();
     }
-    team.each(Crew::grown(1),
-              [&](int c) SQUALL_LAMBDA { correct(Base::stencil(ring, z, c), faces); });
+    team.all(Crew::grown(1),
+             [&](int c) SQUALL_LAMBDA { correct(Base::stencil(ring, z, c), faces); });
   }
 
  private:

@@ -28,7 +28,7 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
   SQUALL_INLINE EulerScheme(const UpdateJob& job, int number, const Crew& team,
                             typename Base::Extra& extra)
       : Base(job, number, team, extra) {
-    if (is_plain || job.closed_sides == 0) return;
+    if (Can <= Abilities::scalars || job.closed_sides == 0) return;
     SQUALL_UNROLL for (int side = 0; side < 2 * dim; ++side) {
       if (this->access().ends(side / 2, side % 2 == 0 ? -1 : 1))
         closed_faces_ |= job.closed_sides & 1 << side;
@@ -51,21 +51,22 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
     State f = shock_safe_flux<Axis>(this->gas(), riemann(), left, right);
     if constexpr (!is_plain) {
       if ((closed_faces_ >> 2 * Axis & 3) != 0) f = through_wall<Axis>(f, c, z);
-      const WorkBlocks& blocks = this->job_.mass_fluxes;
-      if (blocks.data != nullptr) store(this->work(blocks, Axis, c, z), f[0]);
+      if (this->job_.mass_fluxes.data != nullptr) store_result(this->mass_flux(Axis, c, z), f[0]);
     }
     return f;
   }
 
   template <class Planes>
-  SQUALL_INLINE void update(const Planes& /*ring*/, int /*c*/, int offset, int z,
-                            const State& net) {
-    State u;
-    SQUALL_UNROLL for (int v = 0; v < count; ++v) {
-      u[v] = load_constant(this->extra_.now + Base::place(v, offset, z)) + this->dt_dx_ * net[v];
-    }
-    SQUALL_UNROLL for (int v = 0; v < count; ++v)
-        store(this->extra_.next + Base::place(v, offset, z), u[v]);
+  [[nodiscard]] SQUALL_INLINE State recall(const Planes& /*ring*/, int /*c*/, int at,
+                                           int /*z*/) const {
+    return make_vec<count>([&](int v) SQUALL_LAMBDA { return load_result(this->now(v, at)); });
+  }
+
+  SQUALL_INLINE void update(const State& old, int /*c*/, int at, int /*z*/, const State& net) {
+    const State u = old + this->dt_dx_ * net;
+    SQUALL_UNROLL for (int v = 0; v < count; ++v) store_result(this->next(v, at), u[v]);
+    // The viscous sweep looks at the result.
+    if constexpr (Can == Abilities::viscous) return;
     if (any(watch_.observe(this->job_, this->gas().primitive(u), this->extra_.level)))
         [[unlikely]] {
       report_trouble(this->job_, this->patch_number());
@@ -82,11 +83,9 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
     return Can == Abilities::all ? Slopes{this->job_.limiter, this->job_.first_order}
                                  : Slopes{Limiter::mc, false};
   }
-  [[nodiscard]] SQUALL_INLINE bool needs_midway() const {
-    return !is_plain && this->job_.midway.data != nullptr;
-  }
+  [[nodiscard]] SQUALL_INLINE bool needs_midway() const { return is_viscous() || has_sources(); }
   [[nodiscard]] SQUALL_INLINE bool is_viscous() const {
-    return Can >= Abilities::viscous && this->job_.viscosity_over_dx > 0;
+    return Can == Abilities::viscous || (Can == Abilities::all && this->job_.viscosity_over_dx > 0);
   }
 
   /// Whether a strong shock crosses the cell along `axis`: the gas is squeezed, and the pressure
@@ -108,9 +107,10 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
     const auto shocked =
         make_vec<dim>([&](int axis) SQUALL_LAMBDA { return is_shocked(cells, axis); });
     return make_vec<dim>([&](int axis) SQUALL_LAMBDA {
-      auto along = V{} > 0;
-      SQUALL_UNROLL for (int other = 1; other < dim; ++other) along =
-          along | shocked[(axis + other) % dim];
+      using Mask = decltype(V{} > 0);
+      Mask along = V{} > 0;
+      SQUALL_UNROLL for (int other = 1; other < dim; ++other) along |=
+          shocked[(axis + other) % dim];
       return along;
     });
   }
@@ -150,14 +150,15 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
   }
 
   [[nodiscard]] SQUALL_INLINE bool has_sources() const {
-    return !is_plain && this->job_.has_sources;
+    return (Can == Abilities::sources || Can == Abilities::all) && this->job_.has_sources;
   }
 
   /// These two give what is added to the primitive state in half a step.
   template <class Cells>
   [[nodiscard]] SQUALL_INLINE State by_sources(const Cells& cells) const {
     return make_vec<count>([&](int v) SQUALL_LAMBDA {
-      return load(this->work(this->job_.midway, v, cells.c, cells.z));
+      return load_result(
+          this->work(this->job_.midway, v, cells.c, lesser(cells.z, int{patch_edge})));
     });
   }
   template <class Cells>
@@ -175,9 +176,10 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
   }
 
   SQUALL_INLINE void keep_midway(int c, int z, State w) const {
+    if (this->team_.is_spare()) return;
     w[Gas::last] *= reciprocal(w[0]);
     SQUALL_UNROLL for (int v = 0; v < count; ++v)
-        store(this->work(this->job_.midway, v, c, z), w[v]);
+        store_result(this->work(this->job_.midway, v, c, z), w[v]);
   }
 
  private:

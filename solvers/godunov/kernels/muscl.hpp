@@ -37,8 +37,9 @@ class Muscl : public EulerScheme<GasType, MusclTeam<GasType, Kind>, Kind, Can, S
       Base::fetch(z, plane);
     } else {
       this->team_.fetch(
-          work_slab<T>(this->job_.predicted, this->number_, dim, Crew::rim + 1).read_only(), z,
-          plane);
+          work_slab<T>(this->job_.predicted, this->number_, dim, this->job_.predicted.rim)
+              .read_only(),
+          z, plane);
     }
   }
   template <class Plane>
@@ -53,52 +54,70 @@ class Muscl : public EulerScheme<GasType, MusclTeam<GasType, Kind>, Kind, Can, S
   template <class Planes, class Faces>
   SQUALL_INLINE void predict(const Planes& ring, int z, bool inside, Faces& faces) const {
     // Viscous fluxes need the midway state along the patch's edges too.
-    const bool is_viscous = this->is_viscous();
-    this->team_.each_and_corners(
-        Crew::grown(inside || is_viscous ? 1 : 0), is_viscous, [&](int c) SQUALL_LAMBDA {
-          const auto cells = Base::stencil(ring, z, c);
-          const State w = cells.center();
-          State forcing{};
-          if (is_viscous) forcing = this->by_viscosity(cells);
-          if (this->has_sources()) forcing = forcing + this->by_sources(cells);
-          auto profiles =
-              make_vec<dim>([&](int axis) SQUALL_LAMBDA { return this->profile(cells, axis); });
-          const auto along_shock = Base::along_shocks(cells);
-          State midway = w;
-          if constexpr (Way == Predictor::hancock) {
-            midway = this->evolved(w, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
-                                     return half_change<Kind>(profiles[axis]);
-                                   }));
-          }
-          if constexpr (!Base::is_plain) midway = midway + forcing;
-
-          // A cell whose faces would get a negative density or pressure drops to first order. Lines
-          // about a physical state never do.
-          if constexpr (Way == Predictor::hancock || Kind == Reconstruction::ppm ||
-                        !Base::is_plain) {
-            if (const auto unsafe = (stays_positive(midway, profiles, 0, 1) &
-                                     stays_positive(midway, profiles, Gas::last,
-                                                    this->has_sources() ? T(4.0 / 3) : T(1))) == 0;
-                any(unsafe)) [[unlikely]] {
-              midway = choose(unsafe, w, midway);
-              SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
-                profiles[axis] = {choose(unsafe, State{}, profiles[axis].below),
-                                  choose(unsafe, State{}, profiles[axis].above)};
-              }
-            }
-          }
-          if (this->needs_midway()) this->keep_midway(c, z, midway);
-          SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
-            const Profile<State>& profile = profiles[axis];
-            const State lower =
-                Kind == Reconstruction::plm ? midway - profile.above : midway + profile.below;
-            faces.set(c, axis, marked(along_shock[axis], lower),
-                      marked(along_shock[axis], midway + profile.above));
-          }
-        });
+    if (this->is_viscous()) {
+      this->team_.other_corners([&](int c) SQUALL_LAMBDA {
+        this->keep_midway(c, z, look_ahead(Base::stencil(ring, z, c)).midway);
+      });
+    }
+    this->team_.all(Crew::grown(inside || this->is_viscous() ? 1 : 0), [&](int c) SQUALL_LAMBDA {
+      const Forecast cell = look_ahead(Base::stencil(ring, z, c));
+      if (this->needs_midway()) this->keep_midway(c, z, cell.midway);
+      SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
+        const Profile<State>& profile = cell.profiles[axis];
+        State middle = cell.midway;
+        if (this->has_sources()) middle[Gas::last] += this->sag(middle, profile);
+        const State lower =
+            Kind == Reconstruction::plm ? middle - profile.above : middle + profile.below;
+        faces.set(c, axis, marked(cell.along_shock[axis], lower),
+                  marked(cell.along_shock[axis], middle + profile.above));
+      }
+    });
   }
 
  private:
+  struct Forecast {
+    State midway;
+    Vec<Profile<State>, dim> profiles;
+    Vec<decltype(V{} > 0), dim> along_shock;
+  };
+
+  template <class Cells>
+  [[nodiscard]] SQUALL_INLINE Forecast look_ahead(const Cells& cells) const {
+    State viscous{};
+    if (this->is_viscous()) {
+      viscous = this->by_viscosity(cells);
+      forget_loads();
+    }
+    const State w = cells.center();
+    Forecast cell{w,
+                  make_vec<dim>([&](int axis) SQUALL_LAMBDA { return this->profile(cells, axis); }),
+                  Base::along_shocks(cells)};
+    if constexpr (Way == Predictor::hancock) {
+      cell.midway = this->evolved(w, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
+                                    return half_change<Kind>(cell.profiles[axis]);
+                                  }));
+    }
+    if (this->is_viscous()) cell.midway = cell.midway + viscous;
+    if (this->has_sources()) cell.midway = cell.midway + this->by_sources(cells);
+
+    // A cell whose faces would get a negative density or pressure drops to first order. Lines about
+    // a physical state never do.
+    if constexpr (Way == Predictor::hancock || Kind == Reconstruction::ppm ||
+                  Can > Abilities::scalars) {
+      const T sag_margin = this->has_sources() ? T(4.0 / 3) : T(1);
+      const auto safe = stays_positive(cell.midway, cell.profiles, 0, 1) &
+                        stays_positive(cell.midway, cell.profiles, Gas::last, sag_margin);
+      if (any(safe == 0)) [[unlikely]] {
+        cell.midway = choose(safe, cell.midway, w);
+        SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
+          Profile<State>& profile = cell.profiles[axis];
+          profile = {choose(safe, profile.below, State{}), choose(safe, profile.above, State{})};
+        }
+      }
+    }
+    return cell;
+  }
+
   static SQUALL_INLINE auto stays_positive(const State& midway,
                                            const Vec<Profile<State>, dim>& profiles, int v,
                                            T margin) {
@@ -129,8 +148,11 @@ SweepLaunch muscl_launch(const KernelChoice& choice) {
         return sweep_launch<Muscl<Gas, plm, Abilities::plain, Way>, many>();
     }
     if constexpr (Gas::dimension == 3 && Way == Predictor::hancock) {
-      if (choice.abilities == Abilities::coupled)
-        return sweep_launch<Muscl<Gas, plm, Abilities::coupled, Way>, many>();
+      if (choice.abilities == Abilities::scalars)
+        return sweep_launch<Muscl<Gas, plm, Abilities::scalars, Way>, many>();
+      if (choice.abilities == Abilities::sources)
+        return sweep_launch<Muscl<Gas, plm, Abilities::sources, Way>, many>();
+
       if (choice.abilities == Abilities::viscous)
         return sweep_launch<Muscl<Gas, plm, Abilities::viscous, Way>, many>();
     }

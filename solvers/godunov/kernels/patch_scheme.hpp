@@ -17,6 +17,8 @@ class PatchScheme {
   using V = typename Crew::V;
   static constexpr int dim = Gas::dimension;
   static constexpr int depth = Crew::rim;
+  static constexpr int used_rim = Crew::reach > 0 ? Crew::reach : 1;
+  static constexpr int work_rim = Crew::work_rim(used_rim);
   static constexpr bool adds_to_records = false;
 
   /// What every thread needs to know of the patch, kept out of registers.
@@ -63,12 +65,38 @@ class PatchScheme {
   }
   [[nodiscard]] SQUALL_INLINE Gas gas() const { return gas_of<Gas>(job_); }
 
-  /// Where a variable of the patch's own cell is, from the patch's start.
-  static SQUALL_INLINE int place(int variable, int offset, int z) {
-    return variable * cells_in_patch(dim) + z * patch_edge * patch_edge + offset;
+  /// A variable of one of the patch's own cells, before and after the step.
+  [[nodiscard]] SQUALL_INLINE const T* now(int variable, int at) const {
+    return extra_.now + at + std::ptrdiff_t{variable} * cells_in_patch(dim);
   }
+  [[nodiscard]] SQUALL_INLINE T* next(int variable, int at) const {
+    return extra_.next + at + std::ptrdiff_t{variable} * cells_in_patch(dim);
+  }
+
+  /// While plane `z` is predicted, loads `value(i, cell)` for the plane that is updated next, so
+  /// that the wait for memory passes with work.
+  template <class Private, class Value>
+  SQUALL_INLINE void ask_early(int z, Private& into, Value value) const {
+    using Values = decltype(into.get(0));
+    // This only ends the old values' life in a GPU's registers.
+    team_.all({0, 0, 0, 0}, [&](int c) SQUALL_LAMBDA { into.set(c, Values{}); });
+    const int updated = dim == 3 ? z - 1 : z;
+    if (updated < 0) return;
+    team_.each_cell([&](int c, int offset) SQUALL_LAMBDA {
+      into.set(c, make_vec<Values::size>([&](int i) SQUALL_LAMBDA {
+                 return value(i, offset_of({offset, 0, updated}));
+               }));
+    });
+  }
+
+  /// A column's place in blocks that this team writes.
   [[nodiscard]] SQUALL_INLINE T* work(const WorkBlocks& blocks, int variable, int c, int z) const {
-    return work_column<Crew>(blocks, number_, variable, c, z);
+    return work_plane<T, dim, work_rim>(blocks, number_, variable, z) +
+           team_.template work_offset<used_rim>(c);
+  }
+  [[nodiscard]] SQUALL_INLINE T* mass_flux(int axis, int c, int z) const {
+    return work_plane<T, dim, work_rim>(job_.mass_fluxes, number_, axis, z) +
+           team_.private_offset(c);
   }
 
   template <class Planes>
@@ -86,7 +114,7 @@ class PatchScheme {
 
 template <class Scheme, int Resident>
 SweepLaunch sweep_launch() {
-  return {launch<SweepKernel<Scheme, Resident>>, Scheme::Crew::rim, Resident};
+  return {launch<SweepKernel<Scheme, Resident>>, Scheme::work_rim, Resident};
 }
 
 /// Blocks on a multiprocessor, given those of 3D in double precision. Flat patches and single

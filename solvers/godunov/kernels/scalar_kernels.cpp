@@ -54,17 +54,12 @@ class PassiveScalar : public PatchScheme<GasType, ScalarTeam<GasType, Kind>> {
 
   template <class Planes, class Faces>
   SQUALL_INLINE void predict(const Planes& ring, int z, bool inside, Faces& faces) const {
-    if (const int updated = dim == 3 ? z - 1 : z; updated >= 0) {
-      this->team_.each_cell([&](int c, int offset) SQUALL_LAMBDA {
-        own_.amount_and_density.set(
-            c,
-            Vec<V, 2>{{load_constant(this->extra_.now + Base::place(variable(), offset, updated)),
-                       load_constant(this->extra_.next + Base::place(0, offset, updated))}});
-      });
-    }
-    this->team_.each(Crew::grown(inside ? 1 : 0), [&](int c) SQUALL_LAMBDA {
+    this->ask_early(z, own_.amount_and_density, [&](int i, int at) SQUALL_LAMBDA {
+      return load_result(i == 0 ? this->now(variable(), at) : this->next(0, at));
+    });
+    this->team_.all(Crew::grown(inside ? 1 : 0), [&](int c) SQUALL_LAMBDA {
       own_.mass_fluxes.set(c, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
-                             return load_constant(this->work(this->job_.mass_fluxes, axis, c, z));
+                             return load_result(this->mass_flux(axis, c, greater(z, 0)));
                            }));
       set_faces(Base::stencil(ring, z, c), faces);
     });
@@ -77,9 +72,13 @@ class PassiveScalar : public PatchScheme<GasType, ScalarTeam<GasType, Kind>> {
   }
 
   template <class Planes>
-  SQUALL_INLINE void update(const Planes& /*ring*/, int c, int offset, int z,
+  [[nodiscard]] SQUALL_INLINE auto recall(const Planes& /*ring*/, int c, int /*at*/,
+                                          int /*z*/) const {
+    return own_.amount_and_density.get(c);
+  }
+
+  SQUALL_INLINE void update(const Vec<V, 2>& given, int /*c*/, int at, int /*z*/,
                             const One& net) const {
-    const auto given = own_.amount_and_density.get(c);
     const V amount = given[0] + this->dt_dx_ * net[0];
     const V density = given[1];
     const auto stray = strays(bounds_, amount, density);
@@ -88,7 +87,7 @@ class PassiveScalar : public PatchScheme<GasType, ScalarTeam<GasType, Kind>> {
     // Round-off must not add up over the steps.
     const V bounded = lesser(greater(amount, static_cast<T>(bounds_.lower) * density),
                              static_cast<T>(bounds_.upper) * density);
-    store(this->extra_.next + Base::place(variable(), offset, z), stray ? amount : bounded);
+    store_result(this->next(variable(), at), stray ? amount : bounded);
   }
 
  private:

@@ -3,8 +3,9 @@
 namespace squall {
 namespace {
 
+/// With a reach of 3, the corners fill the last warp.
 template <class Gas, int Reach>
-using PredictorTeam = Team<typename Gas::Real, Gas::dimension, Reach + 1, Reach>;
+using PredictorTeam = Team<typename Gas::Real, Gas::dimension, Reach + 1, Reach, Reach == 3>;
 
 /// Half a first-order step of the patch and of the `Reach` layers that the corrector reads. Each
 /// patch does its own, so that a step needs only one exchange of halos.
@@ -41,7 +42,7 @@ class FirstOrderHalfStep : public PatchScheme<GasType, PredictorTeam<GasType, Re
 
   template <class Planes, class Faces>
   SQUALL_INLINE void predict(const Planes& ring, int z, bool inside, Faces& faces) const {
-    this->team_.each(Crew::grown(inside ? 1 : 0), [&](int c) SQUALL_LAMBDA {
+    this->team_.all(Crew::grown(inside ? 1 : 0), [&](int c) SQUALL_LAMBDA {
       const State w = ring[z].get(c);
       SQUALL_UNROLL for (int axis = 0; axis < Gas::dimension; ++axis) faces.set(c, axis, w, w);
     });
@@ -56,14 +57,16 @@ class FirstOrderHalfStep : public PatchScheme<GasType, PredictorTeam<GasType, Re
   }
 
   template <class Planes>
-  SQUALL_INLINE void update(const Planes& ring, int c, int /*offset*/, int z,
-                            const State& net) const {
+  static SQUALL_INLINE State recall(const Planes& ring, int c, int /*at*/, int z) {
+    return ring[z].get(c);
+  }
+
+  SQUALL_INLINE void update(const State& w, int c, int /*at*/, int z, const State& net) const {
     const Gas gas = this->gas();
-    const State w = ring[z].get(c);
     const State later = gas.primitive(gas.conserved(w) + (T(0.5) * this->dt_dx_) * net);
     const State kept = choose(Gas::is_positive(later), later, w);
     SQUALL_UNROLL for (int v = 0; v < Gas::count; ++v)
-        store(this->work(this->job_.predicted, v, c, z), kept[v]);
+        store_result(this->work(this->job_.predicted, v, c, z), kept[v]);
   }
 };
 
@@ -74,6 +77,10 @@ SweepLaunch van_leer_predictor<this_target>(const KernelChoice& choice) {
   return for_gas(choice, [&]<class Gas>(Gas) {
     constexpr int resident = sizeof(typename Gas::Real) == 8 ? 1 : 2;
     if (choice.reconstruction == Reconstruction::ppm) {
+      if constexpr (Gas::dimension == 3) {
+        if (choice.abilities == Abilities::plain)
+          return sweep_launch<FirstOrderHalfStep<Gas, 3, Abilities::plain>, 2>();
+      }
       return sweep_launch<FirstOrderHalfStep<Gas, 3, Abilities::all>, resident>();
     }
     if constexpr (Gas::dimension > 1) {

@@ -29,11 +29,14 @@ class Viscous : public PatchScheme<GasType, ViscousTeam<GasType>> {
   static constexpr bool adds_to_records = true;
   using Face = Vec<V, face>;
   using Flux = Vec<V, flux>;
+  /// The state to add to, asked for a stage early.
+  using Own = typename Crew::template Private<Gas::count>;
 
   SQUALL_INLINE Viscous(const UpdateJob& job, int number, const Crew& team,
-                        typename Base::Extra& extra, typename Base::Own& /*own*/)
+                        typename Base::Extra& extra, Own& own)
       : Base(job, number, team, extra, 1),
-        viscosity_(viscosity_over_dx<T>(job, this->access().patch.location.level)) {}
+        viscosity_(viscosity_over_dx<T>(job, this->access().patch.location.level)),
+        own_(own) {}
 
   template <class Plane>
   SQUALL_INLINE void fetch(int z, Plane& plane) const {
@@ -49,7 +52,9 @@ class Viscous : public PatchScheme<GasType, ViscousTeam<GasType>> {
 
   template <class Planes, class Faces>
   SQUALL_INLINE void predict(const Planes& ring, int z, bool inside, Faces& faces) const {
-    this->team_.each(Crew::grown(inside ? 1 : 0), [&](int c) SQUALL_LAMBDA {
+    this->ask_early(z, own_,
+                    [&](int v, int at) SQUALL_LAMBDA { return load_result(this->next(v, at)); });
+    this->team_.all(Crew::grown(inside ? 1 : 0), [&](int c) SQUALL_LAMBDA {
       const auto cells = Base::stencil(ring, z, c);
       const auto derivative = [&](int component, int axis) SQUALL_LAMBDA {
         return by_aspect(this->job_, axis, T(0.5)) *
@@ -92,13 +97,15 @@ class Viscous : public PatchScheme<GasType, ViscousTeam<GasType>> {
   }
 
   template <class Planes>
-  SQUALL_INLINE void update(const Planes& /*ring*/, int /*c*/, int offset, int z, const Flux& net) {
-    T* next = this->extra_.next;
-    auto u = make_vec<Gas::count>(
-        [&](int v) SQUALL_LAMBDA { return load(next + Base::place(v, offset, z)); });
+  [[nodiscard]] SQUALL_INLINE auto recall(const Planes& /*ring*/, int c, int /*at*/,
+                                          int /*z*/) const {
+    return own_.get(c);
+  }
+
+  SQUALL_INLINE void update(Vec<V, Gas::count> u, int /*c*/, int at, int /*z*/, const Flux& net) {
     SQUALL_UNROLL for (int v = 1; v < Gas::count; ++v) {
       u[v] += this->dt_dx_ * net[v - 1];
-      store(next + Base::place(v, offset, z), u[v]);
+      store_result(this->next(v, at), u[v]);
     }
     if (any(watch_.observe(this->job_, this->gas().primitive(u), this->extra_.level)))
         [[unlikely]] {
@@ -110,6 +117,7 @@ class Viscous : public PatchScheme<GasType, ViscousTeam<GasType>> {
 
  private:
   T viscosity_;
+  Own& own_;
   Watch<Gas, V> watch_;
 };
 

@@ -171,8 +171,8 @@ def conserves(dimension: int, squall: Scheme, full: bool) -> Iterator[Figure]:
     problem = blast(dimension, 2, full)
     for side in ("periodic", "wall") if full or dimension < 3 else ("periodic",):
         settings = {"fluid.viscosity": 5e-4, "fluid.sutherland": SUTHERLAND, "boundary.all": side}
-        history = squall.run({**problem, **settings, **EVERY_STEP, **NO_SNAPSHOTS}).history
-        yield from labelled(side, [*drifts(history, side == "periodic"), mesh_changes(history)])
+        run = squall.run({**problem, **settings, **EVERY_STEP, **NO_SNAPSHOTS})
+        yield from labelled(side, [*drifts(run.history, side == "periodic"), mesh_changes(run)])
 
 
 CHECKS = for_each_method(
