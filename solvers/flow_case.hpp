@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -91,6 +92,7 @@ struct Scheme {
   /// for the others. At most `Method::cfl_limit`.
   double cfl = 0.9;
   bool subcycle = true;
+  double max_dt = HUGE_VAL;  ///< of the coarsest level
 };
 
 struct FlowCase {

@@ -63,11 +63,6 @@ struct Team : TeamLayout<T, Dim, Rim, Reach, Corners> {
     }
   }
 
-  /// Which lanes of `c` lie at `coordinate` along an axis of the plane.
-  [[nodiscard]] SQUALL_INLINE auto is_at(int c, int axis, int coordinate) const {
-    return load(&coordinates[axis][c]) == static_cast<T>(coordinate);
-  }
-
   /// The rim of the `WorkBlocks` that the team writes, if `used` layers of it hold values. Sweeps
   /// need the team's own planes here; a GPU wants no gaps, as it writes whole sectors fastest.
   static constexpr int work_rim(int /*used*/) { return Rim; }
@@ -98,16 +93,6 @@ struct Team : TeamLayout<T, Dim, Rim, Reach, Corners> {
   }
 
  private:
-  static constexpr auto coordinates = [] {
-    std::array<std::array<T, Layout::plane_size + width>, 2> table{};
-    for (int c = 0; c < Layout::plane_size + width; ++c) {
-      const int row = c / Layout::pitch;
-      table[0][c] = static_cast<T>(c % Layout::pitch - Rim);
-      table[1][c] = static_cast<T>(row - Layout::y_rim);
-    }
-    return table;
-  }();
-
   template <class Source, class Plane>
   static SQUALL_RARE void copy_plane(const Source& source, int z, Plane& plane, int last) {
     // The three parts of a row keep their strides through a band of rows.

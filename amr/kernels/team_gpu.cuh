@@ -87,10 +87,6 @@ struct Team : TeamLayout<T, Dim, Rim, Reach, Corners> {
     if (x_ >= rect.x0 && x_ < rect.x1 && y_ >= rect.y0 && y_ < rect.y1) f(x_, y_);
   }
 
-  SQUALL_INLINE bool is_at(int /*column*/, int axis, int coordinate) const {
-    return (axis == 0 ? x_ : y_) == coordinate;
-  }
-
   static SQUALL_SHARED constexpr int work_rim(int used) { return used; }
 
   template <int Used>

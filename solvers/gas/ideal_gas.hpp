@@ -75,9 +75,9 @@ struct IdealGas {
     return u[0] * u[last] - T(0.5) * dot(u, u);
   }
 
-  /// Whether a conserved state has more than `part` of its parent's density and heat.
-  static SQUALL_INLINE bool resembles(const State<T>& child, const State<T>& parent,
-                                      T part = T(0.1)) {
+  /// Whether a conserved state has more than a tenth of its parent's density and heat.
+  static SQUALL_INLINE bool resembles(const State<T>& child, const State<T>& parent) {
+    constexpr T part = T(0.1);
     return (child[0] > part * parent[0]) &
            (heat_times_density(child) * parent[0] > part * heat_times_density(parent) * child[0]);
   }

@@ -71,7 +71,8 @@ GasJob GasModel::job(const MeshView& mesh) const {
           integrator_ == Integrator::ctu,
           bounds_.data(),
           report_.data(),
-          troubled_.data()};
+          troubled_.data(),
+          is_watching_ ? solid_cells_.data() : nullptr};
 }
 
 BoundaryJob GasModel::boundary_job(const MeshView& mesh, const OuterRegion* regions) const {
@@ -80,7 +81,10 @@ BoundaryJob GasModel::boundary_job(const MeshView& mesh, const OuterRegion* regi
 
 void GasModel::start_watch(int patches, Caution caution) {
   caution_ = caution;
+  is_watching_ = true;
   report_.zero();
+  if (has_partly_solid_side(flow_))
+    solid_cells_.reserve(solid_cell(flow_.box.dimension, patches, 0, 0));
   // Mending clears the flags that it finds.
   mend_items_ = (patches + MendJob::patches_per_item - 1) / MendJob::patches_per_item;
   if (const auto flags = std::size_t{MendJob::patches_per_item} * mend_items_;
@@ -91,6 +95,7 @@ void GasModel::start_watch(int patches, Caution caution) {
 }
 
 Sighting GasModel::finish_watch() {
+  is_watching_ = false;
   const StepReport mine = report_.to_host(1)[0];
   std::array words{mine.fastest, mine.failure, mine.repairs};
   if (communicator_.size() > 1) {

@@ -73,6 +73,8 @@ class GasModel final : public Model {
   Buffer<ScalarBounds> bounds_;
   Buffer<StepReport> report_;
   Buffer<std::uint8_t> troubled_;
+  Buffer<std::uint8_t> solid_cells_{device_};
+  bool is_watching_ = false;  // else the mesh may have outgrown `solid_cells_`
   int mend_items_ = 0;
   Caution caution_ = Caution::none;
   Tally tally_;

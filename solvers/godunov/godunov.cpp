@@ -78,8 +78,9 @@ class GodunovSolver final : public Solver {
     const Attempt step = stepper_.take_step(time, plan);
     // The step to `stop` failed its check although this longer one passes, so it was close enough.
     if (step.plan.dt >= stop - time) {
-      const Attempt side =
-          stepper_.attempt(time, {stop - time, step.plan.subcycle, step.plan.caution});
+      Attempt side = stepper_.attempt(time, {stop - time, step.plan.subcycle, step.plan.caution});
+      if (side.sighting.failure)
+        side = stepper_.attempt(time, {stop - time, step.plan.subcycle, Caution::first_order});
       if (side.sighting.failure) stepper_.give_up(time, side);
       return show_side_step(side, stop);
     }

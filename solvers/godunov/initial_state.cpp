@@ -59,14 +59,33 @@ void require_finite(const std::string& key, const Expression& value, Probe& prob
                                  probe.find(1 - is_finite(value)).value_or("")));
 }
 
-/// [0, 1], or as much more as the initial state needs.
+/// Whether a side's middle starts with that scalar outside [0, 1].
+bool enters_out_of_range(const FlowCase& flow, std::size_t scalar) {
+  for (int side = 0; side < 2 * flow.box.dimension; ++side) {
+    Point middle{};
+    for (int axis = 0; axis < 3; ++axis)
+      middle[axis] = 0.5 * (flow.box.lower[axis] + flow.box.upper[axis]);
+    middle[side / 2] = (side % 2 == 0 ? flow.box.lower : flow.box.upper)[side / 2];
+    for (const Boundary& part : flow.sides[side]) {
+      const double value =
+          part.state.scalars.empty() ? 0 : part.state.scalars[scalar].evaluate(middle, 0);
+      if (value < 0 || value > 1) return true;
+    }
+  }
+  return false;
+}
+
+/// A scalar that starts outside [0, 1] is no fraction but a marker, and has no bounds to speak of.
 std::vector<ScalarBounds> scalar_bounds(const FlowCase& flow, Probe& probe) {
+  constexpr double vast = 1e30;
   std::vector<ScalarBounds> bounds;
   for (std::size_t i = 0; i < flow.scalar_names.size(); ++i) {
     const Expression& scalar = flow.initial.scalars[i];
     require_finite("initial.scalars." + flow.scalar_names[i], scalar, probe);
-    const auto range = probe.reduce({-scalar, scalar});
-    bounds.push_back({std::min(-range[0].maximum, 0.0), std::max(range[1].maximum, 1.0)});
+    const bool is_marker =
+        probe.reduce({apply(Operation::abs, scalar - 0.5)})[0].maximum > 0.5 + 1e-14 ||
+        enters_out_of_range(flow, i);
+    bounds.push_back(is_marker ? ScalarBounds{-vast, vast} : ScalarBounds{0, 1});
   }
   return bounds;
 }

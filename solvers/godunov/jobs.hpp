@@ -80,7 +80,15 @@ struct GasJob {
   StepReport* report;
   /// By patch: set where a step leaves a cell that needs mending.
   std::uint8_t* troubled;
+  /// Whether each cell of a side is solid, at `solid_cell`. Null unless some side is so only in
+  /// part.
+  std::uint8_t* solid_cells;
 };
+
+/// `along` counts a face's cells with its lower axis fastest.
+SQUALL_SHARED std::ptrdiff_t solid_cell(int dimension, int patch, int side, int along) {
+  return (std::ptrdiff_t{patch} * 2 * dimension + side) * cells_on_face(dimension) + along;
+}
 
 /// An item is a piece of a patch in a batch.
 struct UpdateJob : GasJob {
@@ -90,7 +98,7 @@ struct UpdateJob : GasJob {
   Limiter limiter;
   bool first_order;
   RiemannSolver riemann;
-  int closed_sides;  ///< a bit for each side that is solid from end to end
+  int walled_sides;  ///< a bit for each side with a solid part
   bool has_sources;
   int scalar;  ///< the one that is being moved
 
@@ -192,8 +200,8 @@ struct SweepLaunch {
 enum class Abilities {
   plain,    ///< the MC limiter and HLLC
   scalars,  ///< and scalars
-  sources,  ///< and scalars, closed sides and sources
-  viscous,  ///< and scalars, closed sides and viscosity
+  sources,  ///< and scalars, walls and sources
+  viscous,  ///< and scalars, walls and viscosity
   all       ///< all of those, with any limiter and Riemann solver
 };
 

@@ -17,7 +17,7 @@ Abilities abilities_for(const FlowCase& flow) {
     return Abilities::all;
   if (flow.fluid.viscosity > 0) return has_sources(flow) ? Abilities::all : Abilities::viscous;
   // Simpler kernels rely on mirror images to close a wall. Parabolas can magnify their round-off.
-  if (has_sources(flow) || (!has_lines && closed_sides(flow) != 0)) return Abilities::sources;
+  if (has_sources(flow) || (!has_lines && walled_sides(flow) != 0)) return Abilities::sources;
   return flow.scalar_names.empty() ? Abilities::plain : Abilities::scalars;
 }
 
@@ -96,7 +96,7 @@ void Pipeline::run(const BoundaryJob& boundaries, int first, int count, Caution 
                 flow_.scheme.limiter,
                 is_first_order,
                 is_first_order ? RiemannSolver::hlle : flow_.scheme.riemann,
-                closed_sides(flow_),
+                walled_sides(flow_),
                 has_sources(flow_),
                 0,
                 {},

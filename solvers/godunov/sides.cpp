@@ -12,6 +12,11 @@ BoundaryType type_of(const FlowCase& flow, const Boundary& boundary) {
                                                                           : boundary.type;
 }
 
+std::ptrdiff_t solid_parts(const Side& side) {
+  return std::count_if(side.begin(), side.end(),
+                       [](const Boundary& part) { return is_solid(part.type); });
+}
+
 bool has_values(const FlowCase& flow, int side) {
   const BoundaryType type = type_of(flow, flow.sides[side].front());
   const bool is_level = flow.fluid.gravity[side / 2].constant() == 0.0;
@@ -70,15 +75,29 @@ Sides::Sides(const FlowCase& flow, const Units& units, Device& device) {
   }
 }
 
-int closed_sides(const FlowCase& flow) {
+int walled_sides(const FlowCase& flow) {
   int bits = 0;
   for (int side = 0; side < 2 * flow.box.dimension; ++side) {
-    const Side& parts = flow.sides[side];
-    const bool is_closed = std::all_of(parts.begin(), parts.end(),
-                                       [](const Boundary& part) { return is_solid(part.type); });
-    if (is_closed) bits |= 1 << side;
+    if (solid_parts(flow.sides[side]) > 0) bits |= 1 << side;
   }
   return bits;
+}
+
+bool has_partly_solid_side(const FlowCase& flow) {
+  return std::any_of(flow.sides.begin(),
+                     flow.sides.begin() + std::ptrdiff_t{2} * flow.box.dimension,
+                     [](const Side& side) {
+                       return solid_parts(side) > 0 && solid_parts(side) < std::ssize(side);
+                     });
+}
+
+bool sides_vary_in_time(const FlowCase& flow) {
+  for (int side = 0; side < 2 * flow.box.dimension; ++side) {
+    for (const Expression& value : values_of(flow, {}, flow.sides[side])) {
+      if (value.uses_time()) return true;
+    }
+  }
+  return false;
 }
 
 SideFault find_fault(const FlowCase& flow, int side, const Point& point, double time) {
@@ -107,7 +126,7 @@ SideFault find_fault(const FlowCase& flow, int side, const Point& point, double 
       return {part.key + ".velocity", "the velocity is not a finite number"};
   }
   if (part.state.scalars.empty()) return {part.key, "the state is not physical"};
-  return {part.key + ".scalars", "a scalar lies outside both [0, 1] and its initial range"};
+  return {part.key + ".scalars", "a scalar that began within [0, 1] lies outside that range"};
 }
 
 }  // namespace squall

@@ -25,8 +25,10 @@ class Sides {
   std::array<SideCondition, 6> conditions_{};
 };
 
-/// A bit for each side that is solid from end to end.
-int closed_sides(const FlowCase& flow);
+/// A bit for each side with a solid part.
+int walled_sides(const FlowCase& flow);
+bool has_partly_solid_side(const FlowCase& flow);
+bool sides_vary_in_time(const FlowCase& flow);
 
 struct SideFault {
   std::string key;

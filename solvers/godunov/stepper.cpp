@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "solvers/godunov/failure_text.hpp"
+#include "solvers/godunov/initial_state.hpp"
 #include "solvers/godunov/sources.hpp"
 
 namespace squall {
@@ -52,12 +53,22 @@ double Stepper::step_for(const StepLimits& limits, bool subcycle) const {
 }
 
 StepPlan Stepper::plan(const StepLimits& limits) const {
-  return {step_for(limits, flow_.scheme.subcycle), flow_.scheme.subcycle};
+  const double longest = std::min(1 / limits.stiffness, flow_.scheme.max_dt);
+  // Substeps gain nothing where even the finest level could take the whole step.
+  const bool subcycle =
+      flow_.scheme.subcycle && longest > step_for({limits.signal_speed, 0}, false);
+  return {std::min(step_for(limits, subcycle), longest), subcycle};
 }
 
 Attempt Stepper::attempt(double time, const StepPlan& plan) {
   model_.start_watch(grid_.patch_count(), plan.caution);
   step_levels(grid_, schedule(plan.subcycle), time, plan.dt);
+  // A step must be short enough for what enters by its end, too.
+  if (sides_vary_) {
+    MeshView end = grid_.view(Pool::trial, time + plan.dt);
+    end.tick = schedule(plan.subcycle).ticks();
+    grid_.fill_halos(end);
+  }
   const Sighting sighting = model_.finish_watch();
   return {plan,
           sighting,
@@ -97,21 +108,30 @@ StepPlan Stepper::safer(const Attempt& attempt) const {
 }
 
 Attempt Stepper::take_step(double time, StepPlan plan) {
-  constexpr int most_attempts = 16;
-  for (int attempts = 1;; ++attempts, ++redone_steps_) {
+  // A step that is merely too long shrinks until time stands still.
+  constexpr int most_failures = 16;
+  for (int failures = 0;; ++redone_steps_) {
     const Attempt result = attempt(time, plan);
-    if (is_sound(result) && time + plan.dt > time) {
+    const bool advances = time + plan.dt > time;
+    if (is_sound(result) && advances) {
       if (plan.caution != Caution::none) ++first_order_steps_;
       return result;
     }
+    if (result.sighting.failure) ++failures;
+    if (failures == most_failures || !advances) give_up(time, result);
     plan = safer(result);
-    if (attempts == most_attempts || !(time + result.plan.dt > time)) give_up(time, result);
   }
 }
 
 void Stepper::give_up(double time, const Attempt& attempt) {
   const StepPlan& plan = attempt.plan;
   if (const auto& failure = attempt.sighting.failure) {
+    probe_.show(Pool::current, time + plan.dt);
+    try {
+      check_sources(flow_, model_.units(), probe_);
+    } catch (const SettingError& error) {
+      throw RunError(fmt::format("{}, t = {:.8g}: {}", error.key(), time + plan.dt, error.what()));
+    }
     const double then = time + plan.dt * failure->tick / schedule(plan.subcycle).ticks();
     throw RunError(describe_failure(flow_, grid_, attempt.sighting, then));
   }

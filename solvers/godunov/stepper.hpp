@@ -62,6 +62,7 @@ class Stepper {
   GasModel& model_;
   Grid& grid_;
   Probe probe_;
+  bool sides_vary_ = sides_vary_in_time(flow_);
   Expression stiffness_;
   std::int64_t redone_steps_ = 0;
   std::int64_t first_order_steps_ = 0;

@@ -127,6 +127,9 @@ Key time_table(Draft& draft) {
            "The time at which the run ends."},
           {"max_steps", draft.integer<std::int64_t>(time.max_steps, {.at_least = 0}), absent(),
            "The most steps of the coarsest level. Reaching it before `end` gives exit status 3."},
+          {"max_dt", draft.number(draft.problem.flow.scheme.max_dt, {.above = 0}), absent(),
+           "The longest step of the coarsest level. Set it if a source or a side has a pulse that "
+           "is briefer than a step."},
       }),
       all_defaults(), "When to stop. At least one key is needed.", [&](const Setting& table) {
         if (time.end || time.max_steps) return;

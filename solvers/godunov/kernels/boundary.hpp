@@ -67,13 +67,25 @@ class OuterCells {
     return mirrors ? 2 * patch_edge - 1 - cell : patch_edge - 1;
   }
 
+  SQUALL_INLINE void note_solidity(int axis, const Index& cell, bool solid) const {
+    if (job_.solid_cells == nullptr || is_midway()) return;
+    const int a = axis == 0 ? cell[1] : cell[0];
+    const int b = axis == 2 ? cell[1] : cell[2];
+    const bool touches_face =
+        (cell[axis] == -1 || cell[axis] == patch_edge) && side_of(a) == 0 && side_of(b) == 0;
+    if (touches_face)
+      job_.solid_cells[solid_cell(Dim, number_, sides_[axis], a + patch_edge * b)] = solid ? 1 : 0;
+  }
+
   SQUALL_INLINE void copy_image(const Index& cell, const CellRef<T>& to) const {
     const auto mirrors = [&](int axis) SQUALL_LAMBDA {
       return sides_[axis] != inside && is_solid(job_.sides[sides_[axis]].type);
     };
     Index source = cell;
     SQUALL_UNROLL for (int axis = 0; axis < Dim; ++axis) {
-      if (sides_[axis] != inside) source[axis] = origin(cell[axis], mirrors(axis));
+      if (sides_[axis] == inside) continue;
+      source[axis] = origin(cell[axis], mirrors(axis));
+      note_solidity(axis, cell, mirrors(axis));
     }
     const CellRef<const T> from = stored(source);
     Vec<T, count> state = from.template get<count>();
@@ -120,6 +132,7 @@ class OuterCells {
       self.evaluate(job.sides[self.sides_[axis]].code, self.sides_[axis], nearest,
                     values[axis].data());
       source[axis] = origin(cell[axis], is_solid(type_in(values[axis])));
+      self.note_solidity(axis, cell, is_solid(type_in(values[axis])));
     }
 
     State w = self.primitive(source);
@@ -173,10 +186,22 @@ class OuterCells {
       case BoundaryType::total:
         return outer.total(w);
       default:
-        return outer.solid(
-            w, type_in(values) == BoundaryType::wall,
-            values[count + 2] * cells * job_.mesh.box.spacing(axis, patch_.patch.location.level));
+        break;
     }
+    const double fall =
+        values[count + 2] * cells * job_.mesh.box.spacing(axis, patch_.patch.location.level);
+    // Without conduction, an atmosphere's temperature gradient runs on to the wall.
+    const auto temperature = [&](int depth) SQUALL_LAMBDA {
+      const State state = primitive(
+          shifted(source, axis, (outward < 0 ? depth : patch_edge - 1 - depth) - source[axis]));
+      return state[Gas::last] / state[0];
+    };
+    const bool is_layered = fall != 0 && job_.viscosity_over_dx == 0;
+    const double warming =
+        is_layered ? outward * cells *
+                         minmod(temperature(0) - temperature(1), temperature(1) - temperature(2))
+                   : 0;
+    return outer.solid(w, type_in(values) == BoundaryType::wall, fall, warming, is_midway());
   }
 
   SQUALL_INLINE void report(int side, const Index& nearest) const {

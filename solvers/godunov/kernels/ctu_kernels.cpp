@@ -22,11 +22,11 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
   using typename Base::V;
   static constexpr int plane_axes = dim == 1 ? 1 : 2;
   static constexpr int behind = stencil_width(Kind);
-  /// Tracing along z runs a plane ahead, so that a cell has all its first fluxes at once.
+  /// The first fluxes along z run a plane ahead, so that a cell has all its first fluxes at once.
   static constexpr int ahead = behind + 1;
 
   struct Extra : Base::Extra {
-    /// From the traced states, through each cell's lower faces.
+    /// Through each cell's lower faces.
     std::array<typename Crew::template Plane<count>, plane_axes> first_fluxes;
   };
   struct Own {
@@ -42,9 +42,9 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
   SQUALL_INLINE void begin(const Planes& ring, int z) {
     this->team_.sync();
     this->team_.all(Crew::grown(1), [&](int c) SQUALL_LAMBDA {
-      const Profile<State> traced = trace<dim - 1>(Base::stencil(ring, z, c));
-      own_.z_lower.set(c, traced.below);
-      own_.z_upper.set(c, traced.above);
+      const Profile<State> states = first_states<dim - 1>(Base::stencil(ring, z, c));
+      own_.z_lower.set(c, states.below);
+      own_.z_upper.set(c, states.above);
     });
   }
 
@@ -53,8 +53,9 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
     const Crew& team = this->team_;
     team.all(Crew::grown(1), [&](int c) SQUALL_LAMBDA {
       for_axes<plane_axes>([&](auto axis) SQUALL_LAMBDA {
-        const Profile<State> traced = trace<decltype(axis)::value>(Base::stencil(ring, z, c));
-        faces.set(c, axis, traced.below, traced.above);
+        const Profile<State> states =
+            first_states<decltype(axis)::value>(Base::stencil(ring, z, c));
+        faces.set(c, axis, states.below, states.above);
       });
     });
     if constexpr (dim > 1) {
@@ -79,14 +80,23 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
     return riemann_flux<Axis>(this->gas(), this->riemann(), left, right);
   }
 
+  /// The states for the first fluxes. 2D needs them traced to be stable at its longer step; in 3D
+  /// that would only double the phase error.
+  template <int Axis, class Cells>
+  [[nodiscard]] SQUALL_INLINE Profile<State> first_states(const Cells& cells) const {
+    const Profile<State> shape = this->profile(cells, Axis);
+    if constexpr (dim < 3) return trace<Axis>(cells, shape);
+    return {cells.center() + shape.below, cells.center() + shape.above};
+  }
+
   /// The states on a cell's two faces, with each wave averaged over what it carries there in the
   /// step (Colella and Woodward 1984).
   template <int Axis, class Cells>
-  [[nodiscard]] SQUALL_INLINE Profile<State> trace(const Cells& cells) const {
+  [[nodiscard]] SQUALL_INLINE Profile<State> trace(const Cells& cells,
+                                                   const Profile<State>& shape) const {
     constexpr int n = 1 + Axis;
     constexpr int p = Gas::last;
     const State w = cells.center();
-    const Profile<State> shape = this->profile(cells, Axis);
     const V sound = this->gas().sound_speed(w);
     const V impedance = w[0] * sound;
     const V admittance = reciprocal(impedance);
@@ -112,8 +122,10 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
     const auto courant = make_vec<3>([&](int wave) SQUALL_LAMBDA {
       return dt_dx * (wave == 0 ? w[n] : (wave == 1 ? w[n] - sound : w[n] + sound));
     });
-    // HLLE mixes waves that leave a face into its flux, so for it those are traced as well.
-    const V least = V{} + (this->riemann() == RiemannSolver::hlle ? T(-1) : T(0));
+    // Waves that leave a face are traced too where they matter: HLLE mixes them into its flux, and
+    // in an atmosphere they balance gravity.
+    const V least =
+        V{} + (this->riemann() == RiemannSolver::hlle || this->has_sources() ? T(-1) : T(0));
     const auto carried = [&](T side) SQUALL_LAMBDA {
       return from_waves(make_vec<count>([&](int v) SQUALL_LAMBDA {
         const V swept = greater(side * courant[v == n ? 1 : (v == p ? 2 : 0)], least);
@@ -121,7 +133,6 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
         return swept * (side * slope[v] + (T(1.5) - swept) * bend[v]);
       }));
     };
-    // Sources act before the first fluxes, which would else see an atmosphere start to move.
     State middle = w;
     if (this->has_sources()) {
       middle = w + this->by_sources(cells);
@@ -146,7 +157,7 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
     Profile<State> along_z{};
     if constexpr (dim == 3) {
       along_z = {own_.z_lower.get(c), own_.z_upper.get(c)};
-      const Profile<State> next = trace<2>(cells.moved(2, 1));
+      const Profile<State> next = first_states<2>(cells.moved(2, 1));
       const State above = first_flux<2>(along_z.above, next.below);
       outflow[2] = above - own_.z_first_flux.get(c);
       own_.z_first_flux.set(c, above);
@@ -158,18 +169,30 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
     }
 
     const State w = cells.center();
-    const State u = gas.conserved(w);
-    const State start = this->needs_midway() ? w - keep_midway_of(cells) : w;
+    // With half of the sources' push in it, a state at rest keeps its kinetic energy, and so its
+    // pressure, when the first fluxes push back.
+    const State base = this->has_sources() ? w + T(0.5) * this->by_sources(cells) : w;
+    const State u = gas.conserved(base);
+    const auto states = [&](auto constant) SQUALL_LAMBDA {
+      constexpr int axis = decltype(constant)::value;
+      const Profile<State> first =
+          axis == 2
+              ? along_z
+              : Profile<State>{faces.lower(c, axis), faces.upper_in_plane(c, axis % plane_axes)};
+      if constexpr (dim < 3) return first;
+      return trace<axis>(cells, {first.below - w, first.above - w});
+    };
+    const State viscous = this->is_viscous() ? this->by_viscosity(cells) : State{};
+    const State start = this->is_viscous() ? base - viscous : base;
     const auto along_shock = Base::along_shocks(cells);
-    SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
+    for_axes<dim>([&](auto axis) SQUALL_LAMBDA {
       State moved = u;
       SQUALL_UNROLL for (int other = 0; other < dim; ++other) {
         if (other != axis)
           moved = moved - by_aspect(this->job_, other, T(0.5) * this->dt_dx_) * outflow[other];
       }
-      const State change = (dim > 1 ? gas.primitive(moved) : w) - start;
-      const State lower = axis == 2 ? along_z.below : faces.lower(c, axis);
-      const State upper = axis == 2 ? along_z.above : faces.upper_in_plane(c, axis % plane_axes);
+      const State change = (dim > 1 ? gas.primitive(moved) : base) - start;
+      const auto [lower, upper] = states(axis);
       State new_lower = lower + change;
       State new_upper = upper + change;
       const auto unsafe =
@@ -180,14 +203,15 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
       }
       faces.set(c, axis, marked(along_shock[axis], new_lower),
                 marked(along_shock[axis], new_upper));
-    }
+    });
+    // This overwrites what the sources have left for the tracing.
+    if (this->needs_midway()) keep_midway_of(cells, viscous);
   }
 
-  /// Keeps a cell's state half way through the step for later kernels. Returns viscosity's part.
+  /// Keeps a cell's state half way through the step for later kernels.
   template <class Cells>
-  [[nodiscard]] SQUALL_INLINE State keep_midway_of(const Cells& cells) const {
+  SQUALL_INLINE void keep_midway_of(const Cells& cells, const State& viscous) const {
     const State w = cells.center();
-    const State viscous = this->is_viscous() ? this->by_viscosity(cells) : State{};
     State midway =
         viscous + this->evolved(w, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
                                   return half_slopes({Limiter::mc, false}, cells.along(axis, -1), w,
@@ -195,7 +219,6 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
                                 }));
     if (this->has_sources()) midway = midway + this->by_sources(cells);
     this->keep_midway(cells.c, cells.z, choose(Gas::is_positive(midway), midway, w));
-    return viscous;
   }
 
   std::array<typename Crew::template Plane<count>, plane_axes>& first_fluxes_;

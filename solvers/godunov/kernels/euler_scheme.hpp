@@ -28,10 +28,10 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
   SQUALL_INLINE EulerScheme(const UpdateJob& job, int number, const Crew& team,
                             typename Base::Extra& extra)
       : Base(job, number, team, extra) {
-    if (Can <= Abilities::scalars || job.closed_sides == 0) return;
+    if (Can <= Abilities::scalars || job.walled_sides == 0) return;
     SQUALL_UNROLL for (int side = 0; side < 2 * dim; ++side) {
       if (this->access().ends(side / 2, side % 2 == 0 ? -1 : 1))
-        closed_faces_ |= job.closed_sides & 1 << side;
+        walled_faces_ |= job.walled_sides & 1 << side;
     }
   }
 
@@ -46,13 +46,14 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
   }
 
   template <int Axis>
-  [[nodiscard]] SQUALL_INLINE State solve(const State& left, const State& right, int c,
-                                          int z) const {
-    State f = shock_safe_flux<Axis>(this->gas(), riemann(), left, right);
-    if constexpr (!is_plain) {
-      if ((closed_faces_ >> 2 * Axis & 3) != 0) f = through_wall<Axis>(f, c, z);
-      if (this->job_.mass_fluxes.data != nullptr) store_result(this->mass_flux(Axis, c, z), f[0]);
+  [[nodiscard]] SQUALL_INLINE State solve(State left, State right, int c, int z) const {
+    if (Can > Abilities::scalars && (walled_faces_ >> 2 * Axis & 3) != 0) {
+      reflect<Axis>(2 * Axis, c, z, right, left);
+      reflect<Axis>(2 * Axis + 1, c, z, left, right);
     }
+    const State f = shock_safe_flux<Axis>(this->gas(), riemann(), left, right);
+    if (!is_plain && this->job_.mass_fluxes.data != nullptr)
+      store_result(this->mass_flux(Axis, c, z), f[0]);
     return f;
   }
 
@@ -183,24 +184,29 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
   }
 
  private:
-  /// Halos at heated walls and under gravity are no mirror images, so the flux needs telling that
-  /// nothing but pressure acts on a wall.
+  /// Halos at heated walls and under gravity are no mirror images. So wherever the patch's face
+  /// `side` is solid, the state outside is made one, and nothing but pressure acts there.
   template <int Axis>
-  [[nodiscard]] SQUALL_INLINE State through_wall(const State& f, int c, int z) const {
-    State pushing{};
-    pushing[1 + Axis] = f[1 + Axis];
-    constexpr int nowhere = -patch_edge;
-    const int lower = (closed_faces_ >> 2 * Axis & 1) != 0 ? 0 : nowhere;
-    const int upper = (closed_faces_ >> 2 * Axis & 2) != 0 ? patch_edge : nowhere;
-    if constexpr (Axis == 2) {
-      return z == lower || z == upper ? pushing : f;
-    } else {
-      return choose(this->team_.is_at(c, Axis, lower) | this->team_.is_at(c, Axis, upper), pushing,
-                    f);
+  SQUALL_INLINE void reflect(int side, int c, int z, const State& inside, State& outside) const {
+    if ((walled_faces_ >> side & 1) == 0) return;
+    const int place = side % 2 * patch_edge;
+    V is_wall{};
+    for (int i = 0; i < lanes_in<V>; ++i) {
+      const Index at{(c + i) % Crew::pitch - Crew::rim, (c + i) / Crew::pitch - Crew::y_rim, z};
+      const int a = at[Axis == 0 ? 1 : 0];
+      if (at[Axis] != place || a < 0 || a >= (dim > 1 ? patch_edge : 1)) continue;
+      const std::uint8_t* solid = this->job_.solid_cells;
+      const bool is_open =
+          solid != nullptr && solid[solid_cell(dim, this->patch_number(), side,
+                                               a + patch_edge * at[Axis == 2 ? 1 : 2])] == 0;
+      set_lane(is_wall, i, is_open ? T(0) : T(1));
     }
+    State image = inside;
+    image[1 + Axis] = -image[1 + Axis];
+    outside = choose(is_wall > 0, image, outside);
   }
 
-  int closed_faces_ = 0;
+  int walled_faces_ = 0;
   Watch<Gas, V, is_plain ? PlainSignal : Signal::as_job_says> watch_;
 };
 

@@ -97,15 +97,22 @@ struct MendKernel : KernelShape<Gas::dimension == 3 ? 128 : 32> {
     for (int v = 0; v < count; ++v) mean[v] = cube.mean(v);
     if (!Gas::is_positive(gas_of<Gas>(job).primitive(mean))) return false;
 
-    // Barely positive would leave a near vacuum at any speed. Good cells stay good, since physical
-    // states form a convex set.
-    constexpr T least_part = T(0.01);
-    T mixing = T(1.0 / 64);
+    // A barely positive density would leave a near vacuum at any speed. Good cells stay good, since
+    // physical states form a convex set.
+    const T least_density = T(0.01) * mean[0];
+    T mixing = T(0x1p-30);
     cube.each([&](CellRef<T> cell) SQUALL_LAMBDA {
       if (!is_bad(job, cell)) return;
       const State u = cell.template get<count>();
-      while (mixing < 1 && !Gas::resembles(u + mixing * (mean - u), mean, least_part)) mixing *= 2;
+      const auto is_enough = [&](const State& mixed) SQUALL_LAMBDA {
+        return (u[0] > 0 || mixed[0] > least_density) && Gas::heat_times_density(mixed) > 0;
+      };
+      while (mixing < 1 && !is_enough(u + mixing * (mean - u))) mixing *= 2;
     });
+    // Twice that leaves about as much heat as was lacking.
+    mixing = lesser(2 * mixing, T(1));
+    // Redoing the step does less harm than flattening so many cells.
+    if (cube.edge > 4 && mixing > T(0.125)) return false;
     for (int v = 0; v < job.mesh.variables; ++v) {
       const T target = cube.mean(v);
       cube.each([&](CellRef<T> cell) SQUALL_LAMBDA { cell[v] += mixing * (target - cell[v]); });

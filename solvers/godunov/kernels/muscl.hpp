@@ -92,11 +92,25 @@ class Muscl : public EulerScheme<GasType, MusclTeam<GasType, Kind>, Kind, Can, S
     Forecast cell{w,
                   make_vec<dim>([&](int axis) SQUALL_LAMBDA { return this->profile(cells, axis); }),
                   Base::along_shocks(cells)};
-    if constexpr (Way == Predictor::hancock) {
+    if constexpr (Way == Predictor::van_leer) {
+      // In cold gas at the foot of a shock, a velocity profile holds more energy than there is
+      // heat.
+      SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
+        Profile<State>& profile = cell.profiles[axis];
+        const auto is_foot =
+            Base::is_shocked(cells, axis) &
+            (w[0] * Gas::dot(profile.above, profile.above) > T(0.1) * w[Gas::last]);
+        if (any(is_foot)) [[unlikely]]
+          profile = {choose(is_foot, State{}, profile.below),
+                     choose(is_foot, State{}, profile.above)};
+      }
+    } else {
       cell.midway = this->evolved(w, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
                                     return half_change<Kind>(cell.profiles[axis]);
                                   }));
     }
+    if (Way == Predictor::van_leer && this->has_sources())
+      cell.midway = w - first_order_drift(w, cell.profiles);
     if (this->is_viscous()) cell.midway = cell.midway + viscous;
     if (this->has_sources()) cell.midway = cell.midway + this->by_sources(cells);
 
@@ -116,6 +130,29 @@ class Muscl : public EulerScheme<GasType, MusclTeam<GasType, Kind>, Kind, Can, S
       }
     }
     return cell;
+  }
+
+  /// What the first-order half step's diffusion has added to an atmosphere at rest, whose curvature
+  /// follows from its slopes. It differs between levels, and would stir the gas where they meet.
+  [[nodiscard]] SQUALL_INLINE State
+  first_order_drift(const State& w, const Vec<Profile<State>, dim>& profiles) const {
+    constexpr int p = Gas::last;
+    const V sound = this->gas().sound_speed(w);
+    State drift{};
+    SQUALL_UNROLL for (int axis = 0; axis < dim; ++axis) {
+      const State change = half_change<Kind>(profiles[axis]);
+      const V of_density = change[0] * reciprocal(w[0]);
+      const V of_pressure = change[p] * reciprocal(w[p]);
+      // Steep slopes belong to shocks, not to an atmosphere.
+      const auto is_gentle = magnitude(of_density) + magnitude(of_pressure) < T(0.2);
+      const V flow =
+          is_gentle ? by_aspect(this->job_, axis, T(0.5) * this->dt_dx_) * change[p] : V{};
+      drift[0] += flow * reciprocal(sound) * (3 * of_density - of_pressure);
+      // It also lets the pressure push the gas, unopposed and at the cost of heat.
+      const V push = 2 * this->gas().gamma_minus_one * flow * reciprocal(w[0]);
+      drift[p] += flow * (sound * (of_density + of_pressure) - push);
+    }
+    return drift;
   }
 
   static SQUALL_INLINE auto stays_positive(const State& midway,

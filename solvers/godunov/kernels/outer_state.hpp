@@ -52,6 +52,14 @@ struct OuterState {
 
   /// Gas from a reservoir, expanded to the speed inside, but no further than to that of sound.
   [[nodiscard]] SQUALL_INLINE State total(const State& inside) const {
+    // Gas that flows back meets the reservoir's pressure.
+    if (outward * inside[n] > 0 && inside[p] > given[p] && given[p] > 0) {
+      OuterState reservoir = *this;
+      reservoir.given = State{};
+      reservoir.given[0] = given[p] / temperature;
+      reservoir.given[p] = given[p];
+      return reservoir.pressure(inside);
+    }
     const double length = std::sqrt(Gas::dot(given, given));
     const double sonic = std::sqrt(2 * gas.gamma * temperature / (gas.gamma + 1));
     const double speed = lesser(greater(inside[n] * length / given[n], 0.0), sonic);
@@ -64,12 +72,17 @@ struct OuterState {
     return outward * given[n] < 0 ? w : State{};
   }
 
-  /// The image of `inside`. `fall` is the work of gravity on the way from there to here.
-  [[nodiscard]] SQUALL_INLINE State solid(State inside, bool sticks, double fall) const {
+  /// The image of `inside`. On the way from there to here gravity does the work `fall`, and the
+  /// temperature rises by `warming` unless the wall has its own.
+  [[nodiscard]] SQUALL_INLINE State solid(State inside, bool sticks, double fall, double warming,
+                                          bool for_conduction) const {
     const double own = inside[p] / inside[0];
-    // It stays positive beside gas that is far hotter than the wall.
-    const double mirrored =
-        sticks && temperature != 0 ? greater(2 * temperature - own, 0.1 * temperature) : own;
+    const bool is_heated = sticks && temperature != 0;
+    if (is_heated && !(temperature > 0)) return {};
+    double mirrored = is_heated ? 2 * temperature - own : own + warming;
+    // It stays positive beside gas far hotter than the wall. Riemann problems need it milder.
+    mirrored = for_conduction ? greater(mirrored, 0.1 * temperature)
+                              : lesser(greater(mirrored, 0.5 * own), 2 * own);
     for (int v = 1; v <= Dim; ++v) {
       if (v == n || sticks) inside[v] = (v == n ? 0 : 2 * given[v]) - inside[v];
     }

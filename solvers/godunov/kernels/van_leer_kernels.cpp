@@ -64,7 +64,10 @@ class FirstOrderHalfStep : public PatchScheme<GasType, PredictorTeam<GasType, Re
   SQUALL_INLINE void update(const State& w, int c, int /*at*/, int z, const State& net) const {
     const Gas gas = this->gas();
     const State later = gas.primitive(gas.conserved(w) + (T(0.5) * this->dt_dx_) * net);
-    const State kept = choose(Gas::is_positive(later), later, w);
+    // A cold cell that a shock has just reached must hand on its own gas: if it handed on the
+    // shocked gas of the half step, it would be left with less than no heat.
+    const auto is_struck = (later[Gas::last] > 4 * w[Gas::last]) & (later[0] > T(1.01) * w[0]);
+    const State kept = choose(Gas::is_positive(later) & (is_struck == 0), later, w);
     SQUALL_UNROLL for (int v = 0; v < Gas::count; ++v)
         store_result(this->work(this->job_.predicted, v, c, z), kept[v]);
   }

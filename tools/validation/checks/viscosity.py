@@ -138,6 +138,8 @@ def damped(
             "fluid.prandtl": PRANDTL,
             "boundary.all": "periodic",
             "time.end": 0.3,
+            # Else diffusion lowers the CFL number on finer meshes, which changes the dispersion.
+            "time.max_dt": (0.14 if levels else 0.2) * (1 if full else 1.5) / (dimension * cells),
         }
         run = squall.run(problem)
         return last(confirm_refinement(run, cells**dimension, False) if levels else run, "error")
