@@ -13,7 +13,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from validation.driver import Run, Squall, to_toml
+from validation.driver import Run, Settings, Squall, to_toml
 from validation.figures import Check, Figure
 from validation.problems import cube
 from validation.report import CORES, make_parser, parse, run_checks
@@ -37,6 +37,10 @@ def uniform(cells: int, precision: str, squall: Squall, full: bool) -> Iterator[
     if cells == 512 and precision == "double":
         yield replace(memory(run), at_most=100)
         yield Figure("seconds of set-up", run.summary["phases"]["setup"], at_most=5)
+
+
+def scheme(settings: Settings, bar: float, squall: Squall, full: bool) -> Iterator[Figure]:
+    yield replace(rate(squall.run("uniform", settings)), at_least=bar)
 
 
 def uniform_2d(squall: Squall, full: bool) -> Iterator[Figure]:
@@ -107,6 +111,11 @@ BENCHMARKS: dict[str, Check] = {
         for cells in (256, 512)
         for precision in RATE_BARS
     },
+    "van-leer": partial(scheme, {"solver.method": "van-leer"}, 5e9),
+    "ctu-plm": partial(scheme, {"solver.method": "ctu"}, 5e9),
+    "ctu-ppm": partial(scheme, {"solver.method": "ctu", "solver.reconstruction": "ppm"}, 2.5e9),
+    "viscosity": partial(scheme, {"fluid.viscosity": 1e-5}, 6e9),
+    "scalar": partial(scheme, {"initial.scalars.dye": "0.5 + 0.4*sin(2*pi*x)"}, 8e9),
     "2d-4096": uniform_2d,
     "blast": blast,
     "checkpoint-512": partial(write_speed, "checkpoint.h5", 512),

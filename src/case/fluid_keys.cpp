@@ -51,17 +51,18 @@ Key fluid_table(Draft& draft) {
 
 Key source_table(Draft& draft) {
   Source& source = draft.problem.flow.source;
-  return {"source",
-          table_of({
-              {"mass", draft.field(source.mass, {}, Reach::flow), preset({0.0}),
-               "Added mass has the scalars of the gas that it joins."},
-              {"momentum", draft.vector_field(source.momentum, Reach::flow), draft.zero_vector(),
-               "A force. Its work is not added to the energy: put that in `energy`."},
-              {"energy", draft.field(source.energy, {}, Reach::flow), preset({0.0}),
-               "Total energy, as in `\"-0.1 * density^2 * sqrt(temperature)\"` for cooling."},
-          }),
-          all_defaults(),
-          "What is added per volume and time. Each key adds to its own conserved quantity only."};
+  return {
+      "source",
+      table_of({
+          {"mass", draft.field(source.mass, {}, Reach::flow), preset({0.0}),
+           "Added mass has the scalars of the gas that it joins."},
+          {"momentum", draft.vector_field(source.momentum, Reach::flow), draft.zero_vector(),
+           "A force. Its work is not added to the energy: put that in `energy`."},
+          {"energy", draft.field(source.energy, {}, Reach::flow), preset({0.0}),
+           "Total energy, as in `\"-0.1 * density^2 * max(temperature - 0.01, 0)\"` for cooling."},
+      }),
+      all_defaults(),
+      "What is added per volume and time. Each key adds to its own conserved quantity only."};
 }
 
 }  // namespace squall

@@ -118,6 +118,50 @@ def switches_in_time(squall: Scheme, full: bool) -> Iterator[Figure]:
     yield near("mass gained", last(squall.run(problem), "mass") - 1, 0.3, 0.01)
 
 
+def partial_wall(squall: Scheme, full: bool) -> Iterator[Figure]:
+    """The floor's vent lies outside the box. Gravity and heat make its halo no mirror image."""
+    floor = [{"where": "x > 5", "type": "outflow"}, {"type": "wall", "temperature": 0.2}]
+    problem = {
+        **cube(2, 32),
+        **gas(1, ["0.3*sin(2*pi*y)", "0.3*sin(2*pi*x)"], 1),
+        **NO_SNAPSHOTS,
+        "fluid.gravity": [0, -1],
+        "fluid.viscosity": 1e-3,
+        "boundary.all": "slip",
+        "boundary.y_lower": floor,
+        "time.end": 0.5,
+    }
+    yield Figure("mass drift", np.ptp(squall.run(problem).history["mass"]), at_most=DRIFT)
+
+
+def cold_wall(squall: Scheme, full: bool) -> Iterator[Figure]:
+    """Weak conduction barely lowers the pressure, whatever the Riemann solver."""
+    problem = {
+        **cube(1, 64),
+        **gas(1, [0], 1),
+        **NO_SNAPSHOTS,
+        "fluid.viscosity": 1e-5,
+        "solver.riemann": "hlle",
+        "boundary.all": {"type": "wall", "temperature": 0.1},
+        "time.end": 0.5,
+    }
+    pressure = squall.run(problem).history["min_pressure"].min()
+    yield Figure("least pressure", pressure, at_least=0.97)
+
+
+def ramp_into_cold_gas(squall: Scheme, full: bool) -> Iterator[Figure]:
+    """The gas at the start would allow one step for the whole run."""
+    problem = {
+        **cube(1, 128),
+        **gas(1, [0], 1e-6),
+        **NO_SNAPSHOTS,
+        "boundary.x_lower": {"type": "inflow", "velocity": ["10*t"]},
+        "boundary.x_upper": "outflow",
+        "time.end": 0.3,
+    }
+    yield near("mass gained", last(squall.run(problem), "mass") - 1, 5 * 0.3**2, 0.02)
+
+
 CHECKS = for_each_method(
     {
         "farfield-1d": partial(pulse_leaves, 1, 0),
@@ -126,6 +170,9 @@ CHECKS = for_each_method(
         "farfield-state": farfield_takes_over,
         **{f"duct-{dimension}d": partial(duct, dimension) for dimension in (1, 2)},
         "heated-walls": heated_walls,
+        "partial-wall": partial_wall,
+        "cold-wall": cold_wall,
+        "ramp": ramp_into_cold_gas,
         "switch-along-side": switches_along_side,
         "switch-in-time": switches_in_time,
     }

@@ -177,6 +177,24 @@ def no_carbuncle(squall: Scheme, full: bool) -> Iterator[Figure]:
         yield from labelled(f"{dimension}D along {axis}", figures)
 
 
+def noh(squall: Scheme, full: bool) -> Iterator[Figure]:
+    """Cold gas falls onto an axis. The shock moves at 1/3, and leaves a density of 16."""
+    inflow = {"type": "inflow", "density": "1 + t/r"}
+    problem = {
+        **cube(2, 128),
+        **gas(1, ["-x/r", "-y/r"], 1e-6),
+        **NO_SNAPSHOTS,
+        "boundary.all": "slip",
+        "boundary.x_upper": inflow,
+        "boundary.y_upper": inflow,
+        "constants.exact": "r < 0.5 ? 16 : 1 + t/r",
+        "output.integrals.error": "abs(r - 0.5) < 0.03 ? 0 : abs(density - exact)",
+        "time.end": 1.5,
+    }
+    run = squall.run(problem)
+    yield Figure("relative error", last(run, "error") / last(run, "mass"), at_most=0.02)
+
+
 def random_problem(dimension: int, seed: int) -> Settings:
     """Boxes of unrelated gas, up to Mach 1e6, with any mesh and any options."""
     draw = random.Random(3 * seed + dimension)
@@ -246,6 +264,7 @@ CHECKS = for_each_method(
             for name, fine in {"into-fine": "x > 0.55", "into-coarse": "x < 0.45"}.items()
             for dimension in (1, 2)
         },
+        "noh": noh,
         "carbuncle": no_carbuncle,
         **{f"random-{dimension}d": partial(random_data, dimension) for dimension in DIMENSIONS},
         "shipped-problems": shipped_problems,
