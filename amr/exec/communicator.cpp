@@ -23,8 +23,16 @@ int fair_thread_count() {
 MpiSession::MpiSession() {
   // A run without a launcher needs no daemon, which is slow to start.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  // Such runs would share one session folder, and one that ends could remove it under another.
+  constexpr const char* session = "OMPI_MCA_orte_top_session_dir";
+  const bool is_alone = std::getenv("PMIX_RANK") == nullptr && std::getenv(session) == nullptr;
+  const char* temporary = std::getenv("TMPDIR");
+  const std::string folder = std::string(temporary != nullptr ? temporary : "/tmp") +
+                             "/squall-mpi." + std::to_string(getpid());
+  if (is_alone) setenv(session, folder.c_str(), 0);
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  if (is_alone) unsetenv(session);
   const int threads = fair_thread_count();
   if (std::getenv("OMP_NUM_THREADS") == nullptr) omp_set_num_threads(threads);
 }

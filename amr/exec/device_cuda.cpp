@@ -46,8 +46,9 @@ class CudaDevice final : public Device {
   }
   void download(void* to, const void* from, std::size_t bytes) override {
     // The host would only wait now, so it reads the clock's backlog.
-    read_clock(/*wait=*/false);
+    read_clock();
     check_cuda(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost));
+    if (bytes > 0) passed_ = stamped_;
   }
   void copy(void* to, const void* from, std::size_t bytes) override {
     check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice));
@@ -73,17 +74,17 @@ class CudaDevice final : public Device {
     phases_[++stamped_ % ring] = phase;
     cudaEventRecord(events_[stamped_ % ring]);
   }
-  void settle_clock() override { read_clock(/*wait=*/true); }
+  void settle_clock() override {
+    cudaEventSynchronize(events_[stamped_ % ring]);
+    passed_ = stamped_;
+    read_clock();
+  }
 
-  void read_clock(bool wait) {
-    if (wait) cudaEventSynchronize(events_[stamped_ % ring]);
-    for (; read_ < stamped_; ++read_) {
+  void read_clock() {
+    for (; read_ < passed_; ++read_) {
       const std::size_t next = (read_ + 1) % ring;
       float milliseconds = 0;
-      if (cudaEventElapsedTime(&milliseconds, events_[read_ % ring], events_[next]) !=
-          cudaSuccess) {
-        return;
-      }
+      cudaEventElapsedTime(&milliseconds, events_[read_ % ring], events_[next]);
       charge(phases_[next], 1e-3 * milliseconds);
     }
   }
@@ -92,6 +93,7 @@ class CudaDevice final : public Device {
   std::vector<cudaEvent_t> events_ = std::vector<cudaEvent_t>(ring);
   std::vector<Phase> phases_ = std::vector<Phase>(ring);
   std::size_t stamped_ = 0;
+  std::size_t passed_ = 0;  // by the GPU, for certain
   std::size_t read_ = 0;
 };
 

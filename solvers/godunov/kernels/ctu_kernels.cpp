@@ -49,7 +49,7 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
   }
 
   template <class Planes, class Faces>
-  SQUALL_INLINE void predict(const Planes& ring, int z, bool /*inside*/, Faces& faces) {
+  SQUALL_INLINE void predict(const Planes& ring, int z, bool inside, Faces& faces) {
     const Crew& team = this->team_;
     team.all(Crew::grown(1), [&](int c) SQUALL_LAMBDA {
       for_axes<plane_axes>([&](auto axis) SQUALL_LAMBDA {
@@ -71,7 +71,7 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
       team.sync();
     }
     team.all(Crew::grown(1),
-             [&](int c) SQUALL_LAMBDA { correct(Base::stencil(ring, z, c), faces); });
+             [&](int c) SQUALL_LAMBDA { correct(Base::stencil(ring, z, c), faces, inside); });
   }
 
  private:
@@ -85,8 +85,13 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
   template <int Axis, class Cells>
   [[nodiscard]] SQUALL_INLINE Profile<State> first_states(const Cells& cells) const {
     const Profile<State> shape = this->profile(cells, Axis);
-    if constexpr (dim < 3) return trace<Axis>(cells, shape);
-    return {cells.center() + shape.below, cells.center() + shape.above};
+    const State w = cells.center();
+    if constexpr (dim == 3) return {w + shape.below, w + shape.above};
+    const Profile<State> traced = trace<Axis>(cells, shape);
+    const auto safe = Gas::is_positive(traced.below) & Gas::is_positive(traced.above);
+    if (any(safe == 0)) [[unlikely]]
+      return {choose(safe, traced.below, w), choose(safe, traced.above, w)};
+    return traced;
   }
 
   /// The states on a cell's two faces, with each wave averaged over what it carries there in the
@@ -138,19 +143,13 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
       middle = w + this->by_sources(cells);
       middle[p] += this->sag(w, shape);
     }
-    const State below = middle + shape.below - carried(-1);
-    const State above = middle + shape.above - carried(1);
-    if (const auto unsafe = (Gas::is_positive(below) & Gas::is_positive(above)) == 0; any(unsafe))
-        [[unlikely]] {
-      return {choose(unsafe, w, below), choose(unsafe, w, above)};
-    }
-    return {below, above};
+    return {middle + shape.below - carried(-1), middle + shape.above - carried(1)};
   }
 
   /// Adds to each face what the other axes' first fluxes do to the cell in half a step. Outside the
   /// patch, the fluxes that a column lacks spoil only faces that nobody uses.
   template <class Cells, class Faces>
-  SQUALL_INLINE void correct(const Cells& cells, Faces& faces) {
+  SQUALL_INLINE void correct(const Cells& cells, Faces& faces, bool inside) {
     const int c = cells.c;
     const Gas gas = this->gas();
     Vec<State, dim> outflow{};
@@ -180,12 +179,15 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
               ? along_z
               : Profile<State>{faces.lower(c, axis), faces.upper_in_plane(c, axis % plane_axes)};
       if constexpr (dim < 3) return first;
-      return trace<axis>(cells, {first.below - w, first.above - w});
+      const State above = first.above - w;
+      return trace<axis>(cells,
+                         {Kind == Reconstruction::plm ? T(-1) * above : first.below - w, above});
     };
     const State viscous = this->is_viscous() ? this->by_viscosity(cells) : State{};
     const State start = this->is_viscous() ? base - viscous : base;
     const auto along_shock = Base::along_shocks(cells);
     for_axes<dim>([&](auto axis) SQUALL_LAMBDA {
+      if (axis < 2 && !inside) return faces.set(c, axis, w, w);
       State moved = u;
       SQUALL_UNROLL for (int other = 0; other < dim; ++other) {
         if (other != axis)
@@ -198,8 +200,8 @@ class Ctu : public EulerScheme<GasType, CtuTeam<GasType, Kind>, Kind, Can, Signa
       const auto unsafe =
           ((moved[0] > 0) & Gas::is_positive(new_lower) & Gas::is_positive(new_upper)) == 0;
       if (any(unsafe)) [[unlikely]] {
-        new_lower = choose(unsafe, lower, new_lower);
-        new_upper = choose(unsafe, upper, new_upper);
+        new_lower = choose(unsafe, dim < 3 ? lower : w, new_lower);
+        new_upper = choose(unsafe, dim < 3 ? upper : w, new_upper);
       }
       faces.set(c, axis, marked(along_shock[axis], new_lower),
                 marked(along_shock[axis], new_upper));
