@@ -79,15 +79,21 @@ void Grid::make_room(int slots, const Layout& next) {
 
   const double wanted = storage_.adaptive ? std::min(pool_slack * slots, most_slots) : slots;
   const auto bytes = static_cast<std::size_t>(std::floor(wanted) * patch_bytes);
+  // Growing copies unused slots too. A CPU's pages are best touched by the threads that use them.
+  const auto new_pool = [&] {
+    Buffer<std::byte> pool(device_, bytes);
+    if (storage_.adaptive && device_.is_gpu()) pool.zero();
+    return pool;
+  };
   // The other pools hold nothing now, so growing takes no more memory than having grown.
   for (int i = 1; i < storage_.pools(); ++i) pools_[i].clear();
   {
-    Buffer<std::byte> grown(device_, bytes);
+    Buffer<std::byte> grown = new_pool();
     if (pools_[0].capacity() > 0)
       device_.copy(grown.data(), pools_[0].data(), pools_[0].capacity());
     pools_[0] = std::move(grown);
   }
-  for (int i = 1; i < storage_.pools(); ++i) pools_[i] = Buffer<std::byte>(device_, bytes);
+  for (int i = 1; i < storage_.pools(); ++i) pools_[i] = new_pool();
 }
 
 void Grid::DeviceRound::assign(const Round& round) {

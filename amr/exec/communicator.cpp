@@ -1,6 +1,7 @@
 #include "amr/exec/communicator.hpp"
 
 #include <omp.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -18,9 +18,8 @@ std::vector<int> tiles_for(int ranks, int dimension) {
     for (; ranks % factor == 0; ranks /= factor) primes.push_back(factor);
   }
   std::vector<int> tiles(dimension, 1);
-  for (auto prime = primes.rbegin(); prime != primes.rend(); ++prime) {
-    *std::ranges::min_element(tiles) *= *prime;
-  }
+  std::reverse(primes.begin(), primes.end());
+  for (const int prime : primes) *std::ranges::min_element(tiles) *= prime;
   return tiles;
 }
 

@@ -53,15 +53,11 @@ def test_bad_state_stops_the_run(squall, field, value, levels, ranks):
 
 
 @pytest.mark.parametrize("ranks", [1, 3])
-def test_pressure_lost_inside_the_box_stops_the_run(squall, ranks):
-    """At Mach 1e7 the heat is lost among the errors of the kinetic energy."""
-    run = squall.run(
-        "sod",
-        {"initial.velocity": ["1e7*exp(-((x - 0.8)/0.01)^2)"], "time.end": 1e-6},
-        ranks=ranks,
-        status=1,
-    )
+def test_heat_drained_inside_the_box_stops_the_run(squall, ranks):
+    """The gas at x = 0.8 has a heat of 0.25 to lose."""
+    sink = "-1e6*exp(-((x - 0.8)/0.05)^2)"
+    run = squall.run("sod", {"source.energy": sink, "time.end": 1e-6}, ranks=ranks, status=1)
 
-    assert stated("x", run.stderr) == pytest.approx(0.8, abs=0.05)
-    assert 0 <= stated("t", run.stderr) < 1e-6
+    assert stated("x", run.stderr) == pytest.approx(0.8, abs=0.01)
+    assert stated("t", run.stderr) == pytest.approx(0.25e-6, rel=0.01)
     assert_not_written_as_finished(run)

@@ -103,6 +103,7 @@ class LoopParallel : public testing::Test {
     return times;
   }
 
+ public:
   Communicator world;
   ScratchFolder folder;
   Problem problem;
