@@ -28,10 +28,11 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
   SQUALL_INLINE EulerScheme(const UpdateJob& job, int number, const Crew& team,
                             typename Base::Extra& extra)
       : Base(job, number, team, extra) {
-    if (Can <= Abilities::scalars || job.walled_sides == 0) return;
-    SQUALL_UNROLL for (int side = 0; side < 2 * dim; ++side) {
-      if (this->access().ends(side / 2, side % 2 == 0 ? -1 : 1))
-        walled_faces_ |= job.walled_sides & 1 << side;
+    if (Can > Abilities::scalars && job.walled_sides != 0) {
+      SQUALL_UNROLL for (int side = 0; side < 2 * dim; ++side) {
+        if (this->access().ends(side / 2, side % 2 == 0 ? -1 : 1))
+          walled_faces_ |= job.walled_sides & 1 << side;
+      }
     }
   }
 
