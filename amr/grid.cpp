@@ -36,7 +36,8 @@ void from_level(const LevelList<T>& list, const Buffer<T>& on_device, int level,
 double Storage::estimated_bytes(const Box& box, double cells) const {
   // Halos and registers of an adaptive mesh come to about half a state.
   const double states = adaptive ? pools() * pool_slack + 0.5 : pools();
-  return cells * (states * cell_bytes() + static_cast<double>(sizeof(Patch)) / box.patch_cells());
+  return cells * (states * cell_bytes() + (adaptive ? pool_slack : 1) * work_bytes_per_cell +
+                  static_cast<double>(sizeof(Patch)) / box.patch_cells());
 }
 
 Grid::Grid(Device& device, const Communicator& communicator, const Box& box, const Storage& storage,
@@ -61,13 +62,14 @@ void Grid::make_room(int slots, const Layout& next) {
       1.25 * static_cast<double>(next.side_cells * storage_.cell_bytes() + list_bytes(next));
   const auto capacity = static_cast<double>(device_.capacity_bytes());
   // Pools never shrink.
-  slots =
-      std::max(slots, static_cast<int>(static_cast<double>(pools_[0].capacity()) / patch_bytes));
-  const double most_slots = std::min((capacity - others) / (storage_.pools() * patch_bytes),
-                                     static_cast<double>(INT_MAX) / box_.patch_cells());
+  slots = std::max(slots, slot_count());
+  const double slot_bytes =
+      storage_.pools() * patch_bytes + storage_.work_bytes_per_cell * box_.patch_cells();
+  const double most_slots =
+      std::min((capacity - others) / slot_bytes, static_cast<double>(INT_MAX) / box_.patch_cells());
   std::optional<std::string> lack;
   if (slots > most_slots || next.side_cells > INT_MAX) {
-    const double needed = others + storage_.pools() * patch_bytes * slots;
+    const double needed = others + slot_bytes * slots;
     lack = needed > capacity
                ? fmt::format("the mesh needs {} on rank {}, which has {} of {} memory",
                              describe_bytes(needed), communicator_.rank(), describe_bytes(capacity),
@@ -104,6 +106,7 @@ void Grid::DeviceRound::assign(const Round& round) {
 
 void Grid::install(std::unique_ptr<const Layout> layout) {
   layout_ = std::move(layout);
+  ++edition_;
   side_store_.reserve(layout_->side_cells * storage_.cell_bytes());
   patches_.assign(layout_->patches);
   patch_of_leaf_.assign(layout_->patch_of_leaf);

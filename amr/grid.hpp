@@ -19,9 +19,11 @@ struct Storage {
   int halo_depth;  ///< 2 or 4
   bool adaptive;
   double work_bytes = 0;  ///< the most that the solver's kernels need besides, on each rank
+  bool has_stages = false;
+  double work_bytes_per_cell = 0;  ///< for arrays that the solver keeps beside the pools
 
-  /// Subcycling alternates between two pools while a third keeps the state to go back to.
-  [[nodiscard]] int pools() const { return adaptive ? 3 : 2; }
+  /// Substeps and stages alternate between two pools while a third keeps the state to go back to.
+  [[nodiscard]] int pools() const { return adaptive || has_stages ? 3 : 2; }
   [[nodiscard]] int cell_bytes() const { return variables * bytes_of(precision); }
   /// Device memory for a typical mesh of that many cells.
   [[nodiscard]] double estimated_bytes(const Box& box, double cells) const;
@@ -46,6 +48,12 @@ class Grid {
   [[nodiscard]] Courier& courier() { return courier_; }
   [[nodiscard]] const Layout& layout() const { return *layout_; }
   [[nodiscard]] int patch_count() const { return static_cast<int>(layout_->patches.size()); }
+  /// How many patches the pools have room for.
+  [[nodiscard]] int slot_count() const {
+    return static_cast<int>(pools_[0].capacity() / storage_.cell_bytes() / box_.patch_cells());
+  }
+  /// Changes with the mesh, on every rank.
+  [[nodiscard]] int edition() const { return edition_; }
   /// On the device: the patch of each leaf.
   [[nodiscard]] const int* patch_of_leaf() const { return patch_of_leaf_.data(); }
 
@@ -101,6 +109,7 @@ class Grid {
   Courier courier_;
   std::unique_ptr<const Layout> layout_;
   std::vector<std::int64_t> level_counts_;
+  int edition_ = 0;
 
   std::vector<Buffer<std::byte>> pools_;
   Buffer<std::byte> side_store_{device_};

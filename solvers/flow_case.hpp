@@ -68,6 +68,8 @@ struct Fluid {
   double prandtl = 0.72;
   std::optional<Sutherland> sutherland{};
   VectorExpression gravity{};  ///< may hold the symbols of `Solver::symbols`
+  double self_gravity = 0;     ///< the constant of gravitation
+  double smagorinsky = 0;      ///< the model's constant, for an incompressible fluid
 };
 
 /// Per volume and time. Each adds to its own conserved variable and to no other, except that added
@@ -93,6 +95,8 @@ struct Scheme {
   double cfl = 0.9;
   bool subcycle = true;
   double max_dt = HUGE_VAL;  ///< of the coarsest level
+  /// For `projection`: bounds the divergence of the face velocities, in top speeds per spacing.
+  double tolerance = 1e-8;
 };
 
 struct FlowCase {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -31,6 +32,9 @@ struct Progress {
   int substeps = 1;  ///< that the finest level took in it
   std::int64_t cells = 0;
   std::int64_t cell_updates = 0;
+  /// The volume-weighted RMS rate of change of the evolved fields in the last whole step, over its
+  /// largest value so far. Only a method that `finds_steady_states` has it, after its first step.
+  std::optional<double> residual{};
   /// Events worth a line in the summary, such as "redone_steps" and "regrids".
   std::vector<std::pair<std::string, std::int64_t>> counters{};
 };
@@ -71,6 +75,9 @@ struct Method {
   /// the mesh does not fit. The device outlives the solver.
   std::unique_ptr<Solver> (*create)(const FlowCase& flow, Device& device,
                                     const Communicator& communicator, SavedState* saved);
+  /// The density is one number, and the pressure is no part of the initial state.
+  bool is_incompressible = false;
+  bool finds_steady_states = false;
 };
 
 /// Every value of `solver.method`.

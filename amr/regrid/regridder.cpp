@@ -17,7 +17,7 @@ Regridder::Regridder(Grid& grid, bool subcycle)
   // The forest of a mesh that is far too large would not fit either.
   const Index& cells = grid.box().cells;
   const double bytes_per_cell =
-      grid.storage().pools() * grid.storage().cell_bytes() +
+      grid.storage().pools() * grid.storage().cell_bytes() + grid.storage().work_bytes_per_cell +
       (grid.device().is_gpu() ? 0 : host_bytes_per_patch / grid.box().patch_cells());
   const double needed = bytes_per_cell * cells[0] * cells[1] * cells[2];
   const double capacity =
