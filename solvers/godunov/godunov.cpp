@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "amr/errors.hpp"
 #include "amr/regrid/regridder.hpp"
+#include "solvers/creation.hpp"
+#include "solvers/formulas.hpp"
 #include "solvers/godunov/initial_state.hpp"
 #include "solvers/godunov/stepper.hpp"
+#include "solvers/saved_numbers.hpp"
 
 namespace squall {
 namespace {
@@ -15,12 +17,6 @@ Storage storage_of(const FlowCase& flow, Integrator integrator, double work_byte
       integrator == Integrator::van_leer || flow.scheme.reconstruction == Reconstruction::ppm;
   return {flow.scheme.precision, stored_variables(flow), reads_far ? 4 : 2, flow.refine.levels > 0,
           work_bytes};
-}
-
-/// A number in the type that `Notes` keeps it in.
-template <class T>
-std::conditional_t<std::is_integral_v<T>, std::int64_t, double> noted(T number) {
-  return number;
 }
 
 class GodunovSolver final : public Solver {
@@ -38,14 +34,8 @@ class GodunovSolver final : public Solver {
         level_choice_(flow_.refine) {
     if (saved != nullptr) {
       restore(*saved);
-      return;
-    }
-    try {
-      build_initial_mesh();
-    } catch (const OutOfMemory& error) {
-      throw SettingError(
-          "refine.levels",
-          fmt::format("{}; use fewer levels, a higher threshold or more memory", error.what()));
+    } else {
+      deepen_within_memory([&] { build_initial_mesh(); });
     }
   }
 
@@ -121,7 +111,7 @@ class GodunovSolver final : public Solver {
 
   SolverState state() override {
     Notes notes;
-    each_number([&](const char* name, auto& number) { notes.values[name] = noted(number); });
+    each_number(save_numbers(notes));
     std::vector<double> bounds;
     for (const auto& [lower, upper] : scales_.bounds) bounds.insert(bounds.end(), {lower, upper});
     notes.values["scalar_bounds"] = bounds;
@@ -157,9 +147,7 @@ class GodunovSolver final : public Solver {
 
   void restore(SavedState& saved) {
     const Notes& notes = saved.solver_notes();
-    each_number([&]<class T>(const char* name, T& number) {
-      number = static_cast<T>(notes.get<decltype(noted(number))>(name));
-    });
+    each_number(restore_numbers(notes));
     const auto& bounds = notes.get<std::vector<double>>("scalar_bounds");
     for (std::size_t i = 0; i < flow_.scalar_names.size(); ++i) {
       scales_.bounds.push_back({bounds.at(2 * i), bounds.at(2 * i + 1)});
@@ -185,7 +173,7 @@ class GodunovSolver final : public Solver {
       limits_ = stepper_.initial_limits();
     } while (grid_.storage().adaptive && regridder_.deepen(choice, horizon()));
     check_deposits(flow_, probe_);
-    check_sources(flow_, model_.units(), probe_);
+    check_sources(flow_, model_.units().from_stored(flow_), probe_);
   }
 
   /// A regrid adds one level at a time, and a new shock or region may call for several.
@@ -249,18 +237,9 @@ Method method(std::string_view name) {
           },
           [](const FlowCase& flow, Device& device, const Communicator& communicator,
              SavedState* saved) -> std::unique_ptr<Solver> {
-            try {
+            return create_within_memory(saved, [&] {
               return std::make_unique<GodunovSolver>(flow, Kind, device, communicator, saved);
-            } catch (const OutOfMemory& error) {
-              if (saved != nullptr) {
-                throw SettingError(
-                    "--resume",
-                    fmt::format("{}; use more memory, or more GPUs or nodes", error.what()));
-              }
-              throw SettingError("mesh.cells",
-                                 fmt::format("{}; use fewer cells, single precision or more memory",
-                                             error.what()));
-            }
+            });
           }};
 }
 

@@ -6,20 +6,10 @@
 #include <cmath>
 
 #include "amr/errors.hpp"
+#include "solvers/formulas.hpp"
 
 namespace squall {
 namespace {
-
-Expression apply(Operation operation, const Expression& operand) {
-  return Expression::apply(operation, {operand});
-}
-
-Expression is_finite(const Expression& value) {
-  return is_less(apply(Operation::abs, value), HUGE_VAL);
-}
-Expression is_positive(const Expression& value) {
-  return is_less(0, value) * is_less(value, HUGE_VAL);
-}
 
 /// 1 in the cells that get the deposit's heat.
 Expression inside(const FlowCase& flow, const Deposit& deposit) {
@@ -30,7 +20,7 @@ Expression inside(const FlowCase& flow, const Deposit& deposit) {
     Expression offset = Expression::coordinate(axis) - deposit.center[axis];
     if (box.periodic[axis]) {
       const double period = box.upper[axis] - box.lower[axis];
-      offset = offset - period * apply(Operation::round, offset / period);
+      offset = offset - period * Expression::apply(Operation::round, {offset / period});
     }
     squared_distance = squared_distance + offset * offset;
     const double spacing = box.spacing(axis, flow.refine.levels);
@@ -52,41 +42,13 @@ std::vector<Expression> deposit_shapes(const FlowCase& flow) {
   return shapes;
 }
 
-void require_finite(const std::string& key, const Expression& value, Probe& probe) {
-  if (value.constant() || probe.reduce({1 - is_finite(value)})[0].maximum == 0) return;
-  throw SettingError(key,
-                     fmt::format("this is not a finite number at {}; make it finite everywhere",
-                                 probe.find(1 - is_finite(value)).value_or("")));
-}
-
-/// Whether a side's middle starts with that scalar outside [0, 1].
-bool enters_out_of_range(const FlowCase& flow, std::size_t scalar) {
-  for (int side = 0; side < 2 * flow.box.dimension; ++side) {
-    Point middle{};
-    for (int axis = 0; axis < 3; ++axis)
-      middle[axis] = 0.5 * (flow.box.lower[axis] + flow.box.upper[axis]);
-    middle[side / 2] = (side % 2 == 0 ? flow.box.lower : flow.box.upper)[side / 2];
-    for (const Boundary& part : flow.sides[side]) {
-      const double value =
-          part.state.scalars.empty() ? 0 : part.state.scalars[scalar].evaluate(middle, 0);
-      if (value < 0 || value > 1) return true;
-    }
-  }
-  return false;
-}
-
-/// A scalar that starts outside [0, 1] is no fraction but a marker, and has no bounds to speak of.
+/// A marker has no bounds to speak of.
 std::vector<ScalarBounds> scalar_bounds(const FlowCase& flow, Probe& probe) {
   constexpr double vast = 1e30;
   std::vector<ScalarBounds> bounds;
-  for (std::size_t i = 0; i < flow.scalar_names.size(); ++i) {
-    const Expression& scalar = flow.initial.scalars[i];
-    require_finite("initial.scalars." + flow.scalar_names[i], scalar, probe);
-    const bool is_marker =
-        probe.reduce({apply(Operation::abs, scalar - 0.5)})[0].maximum > 0.5 + 1e-14 ||
-        enters_out_of_range(flow, i);
-    bounds.push_back(is_marker ? ScalarBounds{-vast, vast} : ScalarBounds{0, 1});
-  }
+  bounds.reserve(flow.scalar_names.size());
+  for (std::size_t i = 0; i < flow.scalar_names.size(); ++i)
+    bounds.push_back(is_marker(flow, i, probe) ? ScalarBounds{-vast, vast} : ScalarBounds{0, 1});
   return bounds;
 }
 
@@ -146,26 +108,11 @@ void check_deposits(const FlowCase& flow, Probe& probe) {
   }
 }
 
-void check_sources(const FlowCase& flow, const Units& units, Probe& probe) {
-  const Symbols symbols = symbols_of(flow, units.from_stored(flow));
-  require_finite("source.mass", flow.source.mass.substitute(symbols), probe);
-  require_finite("source.energy", flow.source.energy.substitute(symbols), probe);
-  for (int axis = 0; axis < flow.box.dimension; ++axis) {
-    require_finite("source.momentum", flow.source.momentum[axis].substitute(symbols), probe);
-    require_finite("fluid.gravity", flow.fluid.gravity[axis].substitute(symbols), probe);
-  }
-}
-
 LevelChoice initial_level_choice(const FlowCase& flow) {
   RefineRules rules = flow.refine;
   for (const Expression& shape : deposit_shapes(flow))
     rules.regions.push_back({shape, rules.levels});
-  std::vector<InitialFeature> features;
-  for (const auto& [field, threshold] : rules.criteria) {
-    if (field == "density") features.push_back({flow.initial.density, threshold});
-    if (field == "pressure") features.push_back({flow.initial.pressure, threshold});
-  }
-  return LevelChoice(rules, features);
+  return LevelChoice(rules, initial_features(flow));
 }
 
 }  // namespace squall

@@ -16,9 +16,6 @@ FlowState heated_state(const FlowCase& flow, Probe& probe);
 /// Throws `SettingError` for a deposit that `heated_state` leaves out.
 void check_deposits(const FlowCase& flow, Probe& probe);
 
-/// Throws `SettingError` where gravity or a source is not finite in the probe's state.
-void check_sources(const FlowCase& flow, const Units& units, Probe& probe);
-
 /// The user's rules, and the finest level on deposits and on jumps too small for coarse cells.
 LevelChoice initial_level_choice(const FlowCase& flow);
 

@@ -1,7 +1,8 @@
 #include "solvers/godunov/sides.hpp"
 
-#include <algorithm>
 #include <cmath>
+
+#include "solvers/formulas.hpp"
 
 namespace squall {
 namespace {
@@ -10,11 +11,6 @@ namespace {
 BoundaryType type_of(const FlowCase& flow, const Boundary& boundary) {
   return boundary.type == BoundaryType::wall && flow.fluid.viscosity == 0 ? BoundaryType::slip
                                                                           : boundary.type;
-}
-
-std::ptrdiff_t solid_parts(const Side& side) {
-  return std::count_if(side.begin(), side.end(),
-                       [](const Boundary& part) { return is_solid(part.type); });
 }
 
 bool has_values(const FlowCase& flow, int side) {
@@ -44,13 +40,7 @@ std::vector<Expression> values_of(const FlowCase& flow, const Units& units,
 }
 
 std::vector<Expression> values_of(const FlowCase& flow, const Units& units, const Side& side) {
-  std::vector<Expression> values = values_of(flow, units, side.back());
-  for (auto earlier = side.rbegin() + 1; earlier != side.rend(); ++earlier) {
-    const std::vector<Expression> own = values_of(flow, units, *earlier);
-    for (std::size_t i = 0; i < values.size(); ++i)
-      values[i] = select(earlier->where, own[i], values[i]);
-  }
-  return values;
+  return merge_parts(side, [&](const Boundary& part) { return values_of(flow, units, part); });
 }
 
 }  // namespace
@@ -75,22 +65,6 @@ Sides::Sides(const FlowCase& flow, const Units& units, Device& device) {
   }
 }
 
-int walled_sides(const FlowCase& flow) {
-  int bits = 0;
-  for (int side = 0; side < 2 * flow.box.dimension; ++side) {
-    if (solid_parts(flow.sides[side]) > 0) bits |= 1 << side;
-  }
-  return bits;
-}
-
-bool has_partly_solid_side(const FlowCase& flow) {
-  return std::any_of(flow.sides.begin(),
-                     flow.sides.begin() + std::ptrdiff_t{2} * flow.box.dimension,
-                     [](const Side& side) {
-                       return solid_parts(side) > 0 && solid_parts(side) < std::ssize(side);
-                     });
-}
-
 bool sides_vary_in_time(const FlowCase& flow) {
   for (int side = 0; side < 2 * flow.box.dimension; ++side) {
     for (const Expression& value : values_of(flow, {}, flow.sides[side])) {
@@ -102,10 +76,7 @@ bool sides_vary_in_time(const FlowCase& flow) {
 
 SideFault find_fault(const FlowCase& flow, int side, const Point& point, double time) {
   const auto at_point = [&](const Expression& value) { return value.evaluate(point, time); };
-  const Side& parts = flow.sides[side];
-  const Boundary& part =
-      *std::find_if(parts.begin(), parts.end() - 1,
-                    [&](const Boundary& candidate) { return at_point(candidate.where) != 0; });
+  const Boundary& part = part_at(flow.sides[side], point, time);
   std::vector<std::pair<std::string, Expression>> positive;
   if (part.temperature) positive.emplace_back("temperature", *part.temperature);
   if (part.type == BoundaryType::total) {

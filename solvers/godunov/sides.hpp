@@ -6,11 +6,9 @@
 #include "amr/expression/device_program.hpp"
 #include "solvers/godunov/jobs.hpp"
 #include "solvers/godunov/units.hpp"
+#include "solvers/sides.hpp"
 
 namespace squall {
-
-inline constexpr std::array side_names{"x_lower", "x_upper", "y_lower",
-                                       "y_upper", "z_lower", "z_upper"};
 
 /// The boundary conditions, compiled for the device.
 class Sides {
@@ -25,9 +23,6 @@ class Sides {
   std::array<SideCondition, 6> conditions_{};
 };
 
-/// A bit for each side with a solid part.
-int walled_sides(const FlowCase& flow);
-bool has_partly_solid_side(const FlowCase& flow);
 bool sides_vary_in_time(const FlowCase& flow);
 
 struct SideFault {

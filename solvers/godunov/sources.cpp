@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "solvers/formulas.hpp"
+
 namespace squall {
 namespace {
 

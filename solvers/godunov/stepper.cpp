@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "solvers/formulas.hpp"
 #include "solvers/godunov/failure_text.hpp"
-#include "solvers/godunov/initial_state.hpp"
 #include "solvers/godunov/sources.hpp"
 
 namespace squall {
@@ -128,7 +128,7 @@ void Stepper::give_up(double time, const Attempt& attempt) {
   if (const auto& failure = attempt.sighting.failure) {
     probe_.show(Pool::current, time + plan.dt);
     try {
-      check_sources(flow_, model_.units(), probe_);
+      check_sources(flow_, model_.units().from_stored(flow_), probe_);
     } catch (const SettingError& error) {
       throw RunError(fmt::format("{}, t = {:.8g}: {}", error.key(), time + plan.dt, error.what()));
     }

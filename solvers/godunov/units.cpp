@@ -49,14 +49,4 @@ FlowState Units::from_stored(const FlowCase& flow) const {
   return state;
 }
 
-Symbols symbols_of(const FlowCase& flow, const FlowState& state) {
-  Symbols symbols{
-      {"density", state.density},        {"velocity_x", state.velocity[0]},
-      {"velocity_y", state.velocity[1]}, {"velocity_z", state.velocity[2]},
-      {"pressure", state.pressure},      {"temperature", state.pressure / state.density}};
-  for (std::size_t i = 0; i < state.scalars.size(); ++i)
-    symbols[flow.scalar_names[i]] = state.scalars[i];
-  return symbols;
-}
-
 }  // namespace squall

@@ -29,9 +29,6 @@ struct Units {
   [[nodiscard]] FlowState from_stored(const FlowCase& flow) const;
 };
 
-/// What the names in a user's formula mean in a cell with that state.
-Symbols symbols_of(const FlowCase& flow, const FlowState& state);
-
 inline int gas_variables(const FlowCase& flow) { return flow.box.dimension + 2; }
 inline int stored_variables(const FlowCase& flow) {
   return gas_variables(flow) + static_cast<int>(flow.scalar_names.size());
