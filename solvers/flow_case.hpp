@@ -39,7 +39,8 @@ SQUALL_SHARED bool is_solid(BoundaryType type) {
   return type == BoundaryType::slip || type == BoundaryType::wall;
 }
 
-/// Its formulas are of position and time, on the side itself.
+/// Its formulas are of position and time, on the side itself. The only open types that an
+/// incompressible method is given are `inflow`, without a pressure, and `pressure`.
 struct Boundary {
   BoundaryType type = BoundaryType::periodic;
   /// Complete for `inflow`, `farfield` and `pressure`. A `wall` uses only the velocity, its own; a

@@ -67,7 +67,7 @@ void check_alternatives(const Setting& choice, const Side& side) {
 
 void fit_wall(const Setting& entry, int side, Boundary& wall, Draft& draft) {
   const bool is_viscous = draft.problem.flow.fluid.viscosity > 0;
-  if (wall.temperature && !is_viscous) {
+  if (wall.temperature && !is_viscous && !draft.is_incompressible()) {
     draft.report_unused(*entry.find("temperature"), "without fluid.viscosity no heat is conducted");
   }
   for (int axis = 0; axis < draft.dimension(); ++axis) {
@@ -103,6 +103,28 @@ void fit_inlet(const Setting& entry, int side, Boundary& inlet) {
   }
 }
 
+/// Leaves `inflow` and `pressure` as the only open types.
+Side as_inlets_and_outlets(const Side& given, int side, const FlowState& initial) {
+  Side result;
+  for (Boundary boundary : given) {
+    if (boundary.type == BoundaryType::outflow) {
+      boundary.state = initial;
+      boundary.type = BoundaryType::pressure;
+    } else if (boundary.type == BoundaryType::farfield) {
+      const double inward = side % 2 == 0 ? 1 : -1;
+      const Expression enters = is_less(0, inward * boundary.state.velocity[side / 2]);
+      boundary.type = BoundaryType::inflow;
+      if (!enters.constant()) {
+        result.push_back(boundary);
+        result.back().where = select(enters, boundary.where, 0);
+      }
+      if (enters.constant() != 1) boundary.type = BoundaryType::pressure;
+    }
+    result.push_back(boundary);
+  }
+  return result;
+}
+
 /// The most specific key that covers the side.
 const Setting& choice_for(const Setting& table, int side) {
   for (const std::string& name : {side_name(side), axis_name(side / 2), std::string("all")}) {
@@ -122,6 +144,9 @@ void finish_side(const Setting& table, int side, const Choices& choices, Draft& 
     Boundary& boundary = boundaries[i++];
     if (boundary.type == BoundaryType::wall) fit_wall(entry, side, boundary, draft);
     if (boundary.type == BoundaryType::total) fit_inlet(entry, side, boundary);
+  }
+  if (draft.is_incompressible()) {
+    boundaries = as_inlets_and_outlets(boundaries, side, draft.problem.flow.initial);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "src/case/keys.hpp"
+#include "src/case/method_keys.hpp"
 
 namespace squall {
 namespace {
@@ -68,6 +69,26 @@ Default default_velocity(const Boundary& boundary, const Draft& draft) {
           }};
 }
 
+Key pressure_key(Boundary& boundary, Draft& draft) {
+  const auto is_unused = [&] { return boundary.type == inflow && draft.is_incompressible(); };
+  Default fallback = from_initial("pressure", draft);
+  fallback.make = [is_unused, make = fallback.make](const Setting& table) {
+    return is_unused() ? std::nullopt : make(table);
+  };
+  return {"pressure", pressure_field(boundary.state.pressure, draft), fallback,
+          "Of the fluid outside.", [is_unused, &draft](const Setting& setting) {
+            if (!is_unused()) return;
+            draft.report_unused(setting, "an incompressible inflow holds only its velocity");
+          }};
+}
+
+void check_type(const Setting& setting, BoundaryType type, const Draft& draft) {
+  if (type != total || !draft.is_incompressible()) return;
+  setting.refuse(fmt::format(
+      R"("total" is a reservoir of gas, but {} is incompressible; use "inflow" or "pressure")",
+      draft.method().name));
+}
+
 }  // namespace
 
 Kind boundary_kind(Boundary& boundary, Draft& draft) {
@@ -78,23 +99,26 @@ Kind boundary_kind(Boundary& boundary, Draft& draft) {
   Kind kind = table_of({
       {"type", Draft::choice(boundary.type, type_words()), required(),
        "`outflow` continues the nearest cells' state. `slip` reflects; so does `wall`, to which a "
-       "viscous gas also sticks. `inflow` holds a given state, `farfield` lets waves out towards "
+       "viscous fluid also sticks. `inflow` holds a given state, `farfield` lets waves out towards "
        "one, and `pressure` is an outlet that holds its pressure. `total` is an inlet from a "
-       "reservoir. Both sides of an axis are periodic, or neither."},
+       "reservoir of gas. Both sides of an axis are periodic, or neither. For an incompressible "
+       "fluid, `outflow` is `pressure` with its defaults, and `farfield` is `inflow` where its "
+       "velocity points into the box and `pressure` elsewhere.",
+       [&](const Setting& setting) { check_type(setting, boundary.type, draft); }},
       {"where", draft.field(boundary.where), absent(),
        "A condition such as `\"x < 0\"`. Every entry of a list has one, except the last."},
-      key({inflow, farfield, pressure}, {"density", draft.field(state.density, positive),
-                                         from_initial("density", draft), "Of the gas outside."}),
+      key({inflow, farfield, pressure}, {"density", density_field(state.density, draft),
+                                         from_initial("density", draft), "Of the fluid outside."}),
       key({wall, inflow, farfield, pressure},
           {"velocity", draft.vector_field(state.velocity), default_velocity(boundary, draft),
-           "Of the gas outside, or of the wall, which moves only along itself."}),
-      key({inflow, farfield, pressure}, {"pressure", draft.field(state.pressure, positive),
-                                         from_initial("pressure", draft), "Of the gas outside."}),
+           "Of the fluid outside, or of the wall, which moves only along itself."}),
+      key({inflow, farfield, pressure}, pressure_key(boundary, draft)),
       key({inflow, farfield, pressure, total},
           {"scalars", scalar_values(state.scalars, draft), from_initial("scalars", draft),
-           "Of the gas that enters. Those left out keep their default."}),
-      key({wall}, {"temperature", draft.field(boundary.temperature, positive), absent("adiabatic"),
-                   "Of the wall."}),
+           "Of the fluid that enters. Those left out keep their default."}),
+      key({wall}, used_by(Family::compressible, draft,
+                          {"temperature", draft.field(boundary.temperature, positive),
+                           absent("adiabatic"), "Of the wall."})),
       key({total}, {"total_pressure", draft.field(boundary.total_pressure, positive), required(),
                     "Of the reservoir."}),
       key({total}, {"total_temperature", draft.field(boundary.total_temperature, positive),

@@ -13,9 +13,9 @@ namespace squall {
 namespace {
 
 /// How the keys start that may change. Any other, and so any new one, is fixed.
-constexpr auto free_keys =
-    std::to_array<std::string_view>({"time.", "output.", "refine.", "solver.cfl", "solver.limiter",
-                                     "solver.reconstruction", "solver.riemann", "solver.subcycle"});
+constexpr auto free_keys = std::to_array<std::string_view>(
+    {"time.", "output.", "refine.", "solver.cfl", "solver.limiter", "solver.reconstruction",
+     "solver.riemann", "solver.subcycle", "solver.tolerance"});
 constexpr std::string_view constant_prefix = "constants.";
 
 /// Dotted keys and their values.
@@ -139,6 +139,20 @@ void check_can_resume(const Problem& earlier, const Problem& problem, double tim
     refuse(problem, "time.max_steps",
            fmt::format("the run being resumed has already taken {} steps; allow more", steps));
   }
+}
+
+bool leaves_converged_run(const Problem& earlier, const Problem& problem, double residual) {
+  bool outputs_stand = true;
+  for (const Change& change : changes_between(earlier, problem)) {
+    if (change.key.starts_with("refine.") || change.key.starts_with("solver.")) {
+      refuse(problem, change.key,
+             fmt::format("the run being resumed has converged, so it would take no step with this; "
+                         "also set time.steady well below its residual of {:.2e}",
+                         residual));
+    }
+    outputs_stand = outputs_stand && change.key.starts_with("time.");
+  }
+  return outputs_stand;
 }
 
 }  // namespace squall

@@ -24,4 +24,8 @@ std::vector<Change> changes_between(const Problem& earlier, const Problem& probl
 void check_can_resume(const Problem& earlier, const Problem& problem, double time,
                       std::int64_t steps);
 
+/// For a run of `earlier` whose `residual` meets the `time.steady` of `problem`, so that no step
+/// would follow: whether its outputs stand too. Throws `InputError` if a change needs steps.
+bool leaves_converged_run(const Problem& earlier, const Problem& problem, double residual);
+
 }  // namespace squall

@@ -66,10 +66,15 @@ Default Draft::zero_vector() const {
 Expression Draft::read_field(const Setting& setting, Reach reach) {
   const Formula formula = scope.read(setting);
   for (const auto& [variable, constant] : formula.variables) {
-    if (reach == Reach::flow || !flow_fields_.contains(variable)) continue;
+    if (reach != Reach::place || !flow_fields_.contains(variable)) continue;
     setting.refuse(describe_use(formula, variable) +
                    ", but only integrals, sources and gravity may name the flow's fields; to share "
                    "a formula, put it under [constants]");
+  }
+  if (reach == Reach::flow && is_incompressible() && formula.variables.contains("temperature")) {
+    setting.refuse(fmt::format(
+        "{}, but {} is incompressible and has none; carry heat as a scalar, under another name",
+        describe_use(formula, "temperature"), method().name));
   }
   check_runnable(setting, formula);
   return formula.expression;

@@ -7,12 +7,14 @@
 
 #include "io/problem/schema.hpp"
 #include "io/problem/values.hpp"
+#include "solvers/solver.hpp"
 #include "src/case/problem.hpp"
 
 namespace squall {
 
-/// What a formula may name: position and time, or also the flow's state and scalars.
-enum class Reach { place, flow };
+/// What a formula may name: position and time, or also the flow's state and scalars. Only a gas has
+/// a temperature, which a key that other fluids ignore may name all the same.
+enum class Reach { place, flow, gas };
 
 inline constexpr Range positive{.above = 0};
 
@@ -81,6 +83,8 @@ class Draft {
 
   [[nodiscard]] const std::vector<Setting>& one_per_axis(const Setting& setting) const;
   [[nodiscard]] int dimension() const { return problem.flow.box.dimension; }
+  [[nodiscard]] const Method& method() const { return method_named(problem.flow.scheme.method); }
+  [[nodiscard]] bool is_incompressible() const { return method().is_incompressible; }
 
   Problem problem;
   Scope scope;
@@ -89,7 +93,7 @@ class Draft {
 
  private:
   static std::string field_noun(Reach reach) {
-    return reach == Reach::flow ? "flow field" : "field";
+    return reach == Reach::place ? "field" : "flow field";
   }
   void check_runnable(const Setting& setting, const Formula& formula) const;
 

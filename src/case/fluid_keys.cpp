@@ -1,7 +1,8 @@
-// The gas, and what acts on it.
+// The fluid, and what acts on it.
 #include <memory>
 
 #include "src/case/keys.hpp"
+#include "src/case/method_keys.hpp"
 
 namespace squall {
 namespace {
@@ -32,37 +33,55 @@ void declare_gamma(const Setting& document, Draft& draft) {
 }
 
 Key fluid_table(Draft& draft) {
+  using enum Family;
   Fluid& fluid = draft.problem.flow.fluid;
+  const Range not_negative{.at_least = 0};
   return {
       "fluid",
       table_of({
-          {"gamma", draft.number(fluid.gamma, {.above = 1}), preset({fluid.gamma}),
-           "The ratio of specific heats. Expressions know it as `gamma`."},
-          {"viscosity", draft.number(fluid.viscosity, {.at_least = 0}), preset({fluid.viscosity}),
-           "The dynamic viscosity. Above 0, the gas also conducts heat."},
-          {"prandtl", draft.number(fluid.prandtl, positive), preset({fluid.prandtl}),
-           "Sets the conductivity, which is viscosity * gamma / (gamma - 1) / prandtl."},
-          sutherland_law(draft),
+          used_by(compressible, draft,
+                  {"gamma", draft.number(fluid.gamma, {.above = 1}), preset({fluid.gamma}),
+                   "The ratio of specific heats. Expressions know it as `gamma`."}),
+          {"viscosity", draft.number(fluid.viscosity, not_negative), preset({fluid.viscosity}),
+           "The dynamic viscosity. Above 0, a gas also conducts heat."},
+          used_by(compressible, draft,
+                  {"prandtl", draft.number(fluid.prandtl, positive), preset({fluid.prandtl}),
+                   "Sets the conductivity, which is viscosity * gamma / (gamma - 1) / prandtl."}),
+          used_by(compressible, draft, sutherland_law(draft)),
+          used_by(
+              incompressible, draft,
+              {"smagorinsky", draft.number(fluid.smagorinsky, not_negative), preset({0.0}),
+               "C of Smagorinsky's model for large-eddy simulation, usually 0.1 to 0.2. It adds "
+               "the kinematic viscosity (C dx)^2 sqrt(2 S:S), where S is the rate of strain."}),
           {"gravity", draft.vector_field(fluid.gravity, Reach::flow), draft.zero_vector(),
-           "An acceleration. Its work is added to the energy."},
+           "An acceleration. Its work is added to the energy of a gas."},
+          needs_gas(draft, "its own gravity would move nothing",
+                    [&fluid] { return fluid.self_gravity == 0; },
+                    {"self_gravity", draft.number(fluid.self_gravity, not_negative), preset({0.0}),
+                     "The constant of gravitation, G. Above 0, the gas attracts itself."}),
       }),
-      all_defaults(), "An ideal gas whose gas constant is 1: temperature is pressure / density."};
+      all_defaults(),
+      "An ideal gas whose gas constant is 1, so that temperature is pressure / density; or, for "
+      "`projection`, an incompressible fluid."};
 }
 
 Key source_table(Draft& draft) {
   Source& source = draft.problem.flow.source;
-  return {
-      "source",
-      table_of({
-          {"mass", draft.field(source.mass, {}, Reach::flow), preset({0.0}),
-           "Added mass has the scalars of the gas that it joins."},
-          {"momentum", draft.vector_field(source.momentum, Reach::flow), draft.zero_vector(),
-           "A force. Its work is not added to the energy: put that in `energy`."},
-          {"energy", draft.field(source.energy, {}, Reach::flow), preset({0.0}),
-           "Total energy, as in `\"-0.1 * density^2 * max(temperature - 0.01, 0)\"` for cooling."},
-      }),
-      all_defaults(),
-      "What is added per volume and time. Each key adds to its own conserved quantity only."};
+  return {"source",
+          table_of({
+              needs_gas(draft, "no mass can be added",
+                        [&source] { return source.mass.constant() == 0; },
+                        {"mass", draft.field(source.mass, {}, Reach::gas), preset({0.0}),
+                         "Added mass has the scalars of the gas that it joins."}),
+              {"momentum", draft.vector_field(source.momentum, Reach::flow), draft.zero_vector(),
+               "A force. Its work is not added to the energy of a gas: put that in `energy`."},
+              used_by(Family::compressible, draft,
+                      {"energy", draft.field(source.energy, {}, Reach::gas), preset({0.0}),
+                       "Total energy, as in `\"-0.1 * density^2 * max(temperature - 0.01, 0)\"` "
+                       "for cooling."}),
+          }),
+          all_defaults(),
+          "What is added per volume and time. Each key adds to its own conserved quantity only."};
 }
 
 }  // namespace squall

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "src/case/keys.hpp"
+#include "src/case/method_keys.hpp"
 #include "src/case/tiles.hpp"
 
 namespace squall {
@@ -29,6 +30,16 @@ Key deposit_list(Draft& draft) {
       }),
       absent(), "Explosions: heat added to cells of the finest level.",
       [&draft, deposit](const Setting& table) { add_tiled_deposit(table, *deposit, draft); }};
+}
+
+Default required_of_gas(const std::string& name, double otherwise, const Draft& draft) {
+  return {fmt::format("required for a gas; else `{}`", otherwise),
+          [name, otherwise, &draft](const Setting& table) {
+            if (draft.is_incompressible()) return Setting{otherwise};
+            Setting{.key = table.key_of(name), .origin = table.origin}.refuse(
+                fmt::format("missing, and {} needs it; add it (field above 0; see `squall keys`)",
+                            draft.method().name));
+          }};
 }
 
 }  // namespace
@@ -76,14 +87,19 @@ Key initial_table(Draft& draft) {
   return {
       "initial",
       table_of({
-          {"density", draft.field(state.density, positive), required(), "The gas's density."},
-          {"velocity", draft.vector_field(state.velocity), draft.zero_vector(), "Its velocity."},
-          {"pressure", draft.field(state.pressure, positive), required(), "Its pressure."},
+          {"density", density_field(state.density, draft), required_of_gas("density", 1, draft),
+           "The density. That of an incompressible fluid is one fixed number."},
+          {"velocity", draft.vector_field(state.velocity), draft.zero_vector(),
+           "The velocity. An incompressible method keeps the part without divergence."},
+          {"pressure", pressure_field(state.pressure, draft), required_of_gas("pressure", 0, draft),
+           "The pressure. An incompressible method finds its own, and takes this only as the "
+           "default of the outlets."},
           {"scalars", scalar_values(state.scalars, draft), absent(),
-           fmt::format("Up to {} mass fractions that the gas carries along, as in "
+           fmt::format("Up to {} mass fractions that the fluid carries along, as in "
                        "`{{ dye = \"x < 0 ? 1 : 0\" }}`. Lines and snapshots hold each by name.",
                        most_scalars)},
-          deposit_list(draft),
+          needs_gas(
+              draft, "heat would move nothing", [] { return false; }, deposit_list(draft)),
       }),
       all_defaults(), "The state at t = 0, taken at cell centres.",
       [&](const Setting& table) { draft.initial = table; }};

@@ -36,6 +36,7 @@ Kind problem_keys(Draft& draft) {
                 solver_table(draft), initial_table(draft), source_table(draft),
                 boundary_table(draft), time_table(draft), output_table(draft)});
   keys.read = [&draft](const Setting& document) {
+    declare_method(document, draft);
     declare_gamma(document, draft);
     declare_scalars(document, draft);
   };

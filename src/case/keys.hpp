@@ -19,6 +19,8 @@ Key boundary_table(Draft& draft);
 Key time_table(Draft& draft);
 Key output_table(Draft& draft);
 
+/// Reads `solver.method` before any key, since what the others may hold depends on it.
+void declare_method(const Setting& document, Draft& draft);
 /// These two give their names a meaning before any key is read, since every table may use them.
 void declare_gamma(const Setting& document, Draft& draft);
 void declare_scalars(const Setting& document, Draft& draft);

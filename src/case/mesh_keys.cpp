@@ -39,6 +39,13 @@ void read_cells(const Setting& setting, Scope& scope, Box& box) {
   check_total(setting, box);
 }
 
+void check_dimension(const Setting& cells, const Draft& draft) {
+  if (draft.dimension() > 1 || !draft.is_incompressible()) return;
+  cells.refuse(fmt::format(
+      "{} needs a 2D or 3D mesh, since an incompressible flow in 1D is uniform; add an axis",
+      draft.method().name));
+}
+
 void check_extent(const Setting& upper, const Box& box) {
   for (int axis = 0; axis < box.dimension; ++axis) {
     if (box.upper[axis] > box.lower[axis]) continue;
@@ -84,7 +91,8 @@ Key mesh_table(Draft& draft) {
   return {"mesh",
           table_of({
               {"cells", counts, required(),
-               "Cells along each axis, on the coarsest level. Its length sets the dimension."},
+               "Cells along each axis, on the coarsest level. Its length sets the dimension.",
+               [&](const Setting& cells) { check_dimension(cells, draft); }},
               {"lower", draft.point(box.lower), required(), "The box's lower corner."},
               {"upper", draft.point(box.upper), required(), "The box's upper corner.",
                [&](const Setting& upper) { check_extent(upper, box); }},

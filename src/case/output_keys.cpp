@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "src/case/keys.hpp"
+#include "src/case/method_keys.hpp"
 
 namespace squall {
 namespace {
@@ -109,6 +110,18 @@ Key line_list(Draft& draft) {
       }};
 }
 
+void check_steady(const Setting& setting, Draft& draft) {
+  const Method& method = draft.method();
+  if (method.finds_steady_states) return;
+  const std::string reason = fmt::format("{} does not look for a steady state", method.name);
+  if (!draft.problem.time.end) {
+    setting.refuse(fmt::format("{}; add time.end, or set solver.method = {}", reason,
+                               methods_where(&Method::finds_steady_states)));
+  }
+  draft.report_unused(setting, reason);
+  draft.problem.time.steady.reset();
+}
+
 }  // namespace
 
 void check_column_name(const Setting& setting) {
@@ -126,14 +139,21 @@ Key time_table(Draft& draft) {
           {"end", draft.number(time.end, {.above = 0}), absent(),
            "The time at which the run ends."},
           {"max_steps", draft.integer<std::int64_t>(time.max_steps, {.at_least = 0}), absent(),
-           "The most steps of the coarsest level. Reaching it before `end` gives exit status 3."},
+           "The most steps of the coarsest level. Reaching it before `end` or `steady` gives exit "
+           "status 3."},
+          {"steady", draft.number(time.steady, {.above = 0, .at_most = 1}), absent(),
+           "For `projection`: the run has converged, and ends, once the `residual` of its "
+           "[history](output.md) falls to this. Add `end` or `max_steps` if the flow may never "
+           "settle. Other methods need `end`, and ignore this.",
+           [&](const Setting& steady) { check_steady(steady, draft); }},
           {"max_dt", draft.number(draft.problem.flow.scheme.max_dt, {.above = 0}), absent(),
            "The longest step of the coarsest level. Set it if a source or a side has a pulse that "
            "is briefer than a step."},
       }),
-      all_defaults(), "When to stop. At least one key is needed.", [&](const Setting& table) {
-        if (time.end || time.max_steps) return;
-        table.refuse("nothing ends the run; under [time], add end or max_steps");
+      all_defaults(), "When to stop. One of `end`, `max_steps` and `steady` is needed.",
+      [&](const Setting& table) {
+        if (time.end || time.max_steps || time.steady) return;
+        table.refuse("nothing ends the run; under [time], add end, max_steps or steady");
       }};
 }
 

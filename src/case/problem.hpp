@@ -18,6 +18,7 @@ namespace squall {
 struct TimeLimits {
   std::optional<double> end;
   std::optional<std::int64_t> max_steps;
+  std::optional<double> steady{};  ///< the residual at which the run has converged
 };
 
 struct Integral {

@@ -20,7 +20,11 @@ Choices such as `"hllc"` may be in any case.
 
 A *number* may be written as an [expression](#expressions) in quotes, such as `"5/3"`. A *field* is
 a number, or an expression that may also use position and time. A *flow field* may also use the
-state of the gas and its scalars. A *name* has letters, digits, `_` and `-`.
+state of the fluid and its scalars. A *name* has letters, digits, `_` and `-`.
+
+Keys marked *Gas* are for the compressible methods, and those marked *Incompressible* for
+`projection`. The other kind of method reports such a key as unused, so one file can serve both. But
+`projection` refuses added mass, deposits and self-gravity, since it would solve another problem.
 
 `--set KEY=VALUE` changes one key for one run. The value is TOML, or else a string. An entry of a
 list goes by its name or its number:
@@ -39,7 +43,7 @@ constexpr std::string_view language = R"(
 | `pi`, `gamma`, your constants | | any expression |
 | `x`, `y`, `z` | position, along the axes that the mesh has | fields and flow fields |
 | `r`, `t` | distance from the origin; time | fields and flow fields |
-| `density`, `velocity_x`, `velocity_y`, `velocity_z`, `pressure`, `temperature`, your scalars | the flow | flow fields: gravity, sources and integrals |
+| `density`, `velocity_x`, `velocity_y`, `velocity_z`, `pressure`, `temperature` (of a gas), your scalars | the flow | flow fields: gravity, sources and integrals |
 
 A constant, a scalar or an integral may not take a built-in name or a scalar's. The last two may not
 take that of a history column either.

@@ -69,11 +69,13 @@ void read_thresholds(const Setting& setting, Draft& draft) {
   }
 }
 
-Default default_on() {
-  return {R"(`["density", "pressure"]`; with regions, `[]`)", [](const Setting& table) {
+Default default_on(const Draft& draft) {
+  return {R"(`["density", "pressure"]` for a gas, and else `["vorticity"]`; with regions, `[]`)",
+          [&draft](const Setting& table) {
             const Setting* regions = table.find("region");
-            const bool has_regions = regions != nullptr && !regions->children.empty();
-            return parse_toml_value(has_regions ? "[]" : R"(["density", "pressure"])");
+            if (regions != nullptr && !regions->children.empty()) return parse_toml_value("[]");
+            return parse_toml_value(draft.is_incompressible() ? R"(["vorticity"])"
+                                                              : R"(["density", "pressure"])");
           }};
 }
 
@@ -146,18 +148,37 @@ Key region_list(Draft& draft) {
           }};
 }
 
+void drop_criteria_of_gas(const Setting& on, Draft& draft) {
+  std::vector<RefineCriterion>& criteria = draft.problem.flow.refine.criteria;
+  const auto is_of_gas = [](const RefineCriterion& criterion) {
+    return criterion.field == "density" || criterion.field == "pressure";
+  };
+  for (std::size_t i = 0; i < criteria.size(); ++i) {
+    if (!is_of_gas(criteria[i])) continue;
+    draft.report_unused(on.children[i], fmt::format("{} follows only vorticity and scalars, not {}",
+                                                    draft.method().name, criteria[i].field));
+  }
+  std::erase_if(criteria, is_of_gas);
+}
+
 /// Refuses keys that would have no effect, although the user has not switched them off.
-void finish_rules(const Setting& table, RefineRules& rules) {
+void finish_rules(const Setting& table, Draft& draft) {
+  RefineRules& rules = draft.problem.flow.refine;
   const Setting& on = *table.find("on");
   if (const Setting* threshold = table.find("threshold")) {
     if (on.is<Setting::Table>()) {
       threshold->refuse("refine.on already gives each field's threshold; change them there");
     }
     if (!on.is_given() && rules.criteria.empty()) {
-      threshold->refuse(R"(with regions, no field is watched by default; add on = ["density"])");
+      threshold->refuse(
+          fmt::format(R"(with regions, no field is watched by default; add on = ["{}"])",
+                      draft.is_incompressible() ? "vorticity" : "density"));
     }
   }
-  if (rules.levels > 0) return;
+  if (rules.levels > 0) {
+    if (draft.is_incompressible()) drop_criteria_of_gas(on, draft);
+    return;
+  }
   if (const Setting& levels = *table.find("levels"); !levels.is_given() && !rules.regions.empty()) {
     levels.refuse("missing, so the regions would not be refined; add it, as in levels = 2");
   }
@@ -181,8 +202,9 @@ Key refine_table(Draft& draft) {
           {"levels", count, preset({std::int64_t{0}}),
            "Levels above the coarsest, each twice as fine as the last; 0 switches all refinement "
            "off. The limit depends on the mesh, and is at most 18 in 3D."},
-          {"on", fields, default_on(),
-           "The fields to follow, as in `[\"density\"]` or `{ density = 0.1, vorticity = 0.02 }`."},
+          {"on", fields, default_on(draft),
+           "The fields to follow, as in `[\"density\"]` or `{ density = 0.1, vorticity = 0.02 }`. "
+           "Only a gas is refined on density and pressure."},
           {"threshold", thresholds, default_thresholds(flow.refine),
            "Refines where abs(q[i+1] - q[i-1]) / 2q exceeds this along any axis; for a scalar, "
            "where abs(q[i+1] - q[i-1]) / 2 does; for vorticity, where abs(curl u) dx / top speed "
@@ -190,7 +212,7 @@ Key refine_table(Draft& draft) {
           region_list(draft),
       }),
       all_defaults(), "Adaptive refinement.",
-      [&](const Setting& table) { finish_rules(table, flow.refine); }};
+      [&](const Setting& table) { finish_rules(table, draft); }};
 }
 
 }  // namespace squall

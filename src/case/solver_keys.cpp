@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "solvers/solver.hpp"
 #include "src/case/keys.hpp"
+#include "src/case/method_keys.hpp"
 
 namespace squall {
 namespace {
@@ -29,16 +29,15 @@ Key limiter_key(Draft& draft) {
 
 Key cfl_key(Draft& draft) {
   Scheme& scheme = draft.problem.flow.scheme;
-  const auto limit = [&draft, &scheme] {
-    return method_named(scheme.method).cfl_limit(draft.dimension());
-  };
+  const auto limit = [&draft] { return draft.method().cfl_limit(draft.dimension()); };
   const Default below_limit{
       fmt::format("{} of the limit", default_share_of_limit),
       [limit](const Setting&) { return Setting{default_share_of_limit * limit()}; }};
   return {
       "cfl", draft.number(scheme.cfl, positive), below_limit,
       "Bounds dt (abs(velocity) + sound speed) / dx: its largest over the axes for `ctu`, and "
-      "its sum for the others. The limit is 1, but 0.5 for `ctu` in 3D.",
+      "its sum for the others, with no sound speed for `projection`. The limit is 1, but 0.5 for "
+      "`ctu` in 3D.",
       [&draft, &scheme, limit](const Setting& setting) {
         if (scheme.cfl <= limit()) return;
         setting.refuse(fmt::format("{} is unstable for {} in {}D; use at most {}, or leave it out",
@@ -46,34 +45,62 @@ Key cfl_key(Draft& draft) {
       }};
 }
 
-}  // namespace
-
-Key solver_table(Draft& draft) {
+Key method_key(Draft& draft) {
   Scheme& scheme = draft.problem.flow.scheme;
   std::vector<std::pair<std::string, std::string>> names;
   for (const Method& method : methods()) names.emplace_back(method.name, method.name);
+  return {"method", Draft::choice(scheme.method, names), preset({Scheme{}.method}),
+          "The scheme. `projection` is for an [incompressible](incompressible.md) fluid, and the "
+          "others are for a gas."};
+}
+
+Key tolerance_key(Draft& draft) {
+  Scheme& scheme = draft.problem.flow.scheme;
+  const Default by_precision{
+      "`1e-8`; in single precision, `1e-4`", [&scheme](const Setting&) {
+        return Setting{scheme.precision == Precision::single_precision ? 1e-4 : 1e-8};
+      }};
+  return {"tolerance", draft.number(scheme.tolerance, {.above = 0, .at_most = 0.01}), by_precision,
+          "Bounds abs(div u) dx / top speed in every cell, for the velocities on its faces."};
+}
+
+}  // namespace
+
+void declare_method(const Setting& document, Draft& draft) {
+  const Setting* solver = document.find("solver");
+  const Setting* given = solver != nullptr ? solver->find("method") : nullptr;
+  if (given != nullptr) method_key(draft).kind.read(*given);
+}
+
+Key solver_table(Draft& draft) {
+  Scheme& scheme = draft.problem.flow.scheme;
+  const auto of_gas = [&draft](Key key) {
+    return used_by(Family::compressible, draft, std::move(key));
+  };
   return {
       "solver",
       table_of({
-          {"method", Draft::choice(scheme.method, names), preset({scheme.method}), "The scheme."},
-          {"reconstruction",
-           Draft::choice(scheme.reconstruction,
-                         {{"plm", Reconstruction::plm}, {"ppm", Reconstruction::ppm}}),
-           preset({"plm"}), "The profile within a cell: linear or parabolic."},
-          limiter_key(draft),
-          {"riemann",
-           Draft::choice(scheme.riemann, {{"hllc", RiemannSolver::hllc},
-                                          {"hlle", RiemannSolver::hlle},
-                                          {"roe", RiemannSolver::roe},
-                                          {"exact", RiemannSolver::exact}}),
-           preset({"hllc"}), "The Riemann solver."},
+          method_key(draft),
+          of_gas({"reconstruction",
+                  Draft::choice(scheme.reconstruction,
+                                {{"plm", Reconstruction::plm}, {"ppm", Reconstruction::ppm}}),
+                  preset({"plm"}), "The profile within a cell: linear or parabolic."}),
+          of_gas(limiter_key(draft)),
+          of_gas({"riemann",
+                  Draft::choice(scheme.riemann, {{"hllc", RiemannSolver::hllc},
+                                                 {"hlle", RiemannSolver::hlle},
+                                                 {"roe", RiemannSolver::roe},
+                                                 {"exact", RiemannSolver::exact}}),
+                  preset({"hllc"}), "The Riemann solver."}),
           {"precision",
            Draft::choice(scheme.precision, {{"double", Precision::double_precision},
                                             {"single", Precision::single_precision}}),
            preset({"double"}), "Of the state, the arithmetic and the snapshots."},
           cfl_key(draft),
-          {"subcycle", Draft::flag(scheme.subcycle), preset({scheme.subcycle}),
-           "Whether coarser levels take longer steps. If not, all take the finest level's."},
+          of_gas(
+              {"subcycle", Draft::flag(scheme.subcycle), preset({scheme.subcycle}),
+               "Whether coarser levels take longer steps. If not, all take the finest level's."}),
+          used_by(Family::incompressible, draft, tolerance_key(draft)),
       }),
       all_defaults(), "The numerical method."};
 }

@@ -34,6 +34,7 @@ void say_closing(Console& console, const OutputFolder& folder, const Progress& p
               fmt::format("at t = {:.6g} after {} steps, in {} ({:.2e} cell updates/s)",
                           progress.time, progress.steps, describe_seconds(timings.wall_seconds),
                           updates_per_second(progress, timings)));
+  if (progress.residual) console.say("residual", fmt::format("{:.2e}", *progress.residual));
   console.say("output", folder.path());
   std::error_code ignored;
   if (outcome.status == Status::stopped && exists(folder.checkpoint(), ignored)) {
@@ -54,7 +55,7 @@ Claim claim_of(const RunOptions& options) {
 }
 
 ExitStatus exit_status(Status status) {
-  if (status == Status::finished) return ExitStatus::done;
+  if (is_done(status)) return ExitStatus::done;
   return status == Status::stopped ? ExitStatus::stopped : ExitStatus::failed;
 }
 
@@ -92,7 +93,7 @@ ExitStatus run_command(const RunOptions& options, const Communicator& communicat
   const Timings timings = timer.read(recorder.seconds());
 
   console.clear();
-  if (outcome.status != Status::finished && communicator.is_root()) {
+  if (!is_done(outcome.status) && communicator.is_root()) {
     print_error(fmt::format("the run {}: {}", status_name(outcome.status), outcome.reason));
   }
   const std::string summary = summary_text(problem, simulation, outcome, timings);

@@ -42,9 +42,12 @@ void Console::show(const Progress& progress) {
   const Mark now{seconds, fraction_done(limits_, progress), progress.cell_updates};
   const double span = seconds - older_.seconds;
   const double left = span * (1 - now.fraction) / (now.fraction - older_.fraction);
+  const std::string residual = limits_.steady && progress.residual
+                                   ? fmt::format("  residual {:.1e}", *progress.residual)
+                                   : "";
   const std::string line = fmt::format(
-      "{:3.0f}%  step {}  t {:.4g}  {:.3g} cells  {:.1e} updates/s  {} left",
-      std::floor(100 * now.fraction), progress.steps, progress.time,
+      "{:3.0f}%  step {}  t {:.4g}{}  {:.3g} cells  {:.1e} updates/s  {} left",
+      std::floor(100 * now.fraction), progress.steps, progress.time, residual,
       static_cast<double>(progress.cells),
       static_cast<double>(now.cell_updates - older_.cell_updates) / span, describe_seconds(left));
   print(in_place_ ? erase_line + line : line + '\n');
@@ -66,6 +69,11 @@ double fraction_done(const TimeLimits& limits, const Progress& progress) {
   if (limits.max_steps) {
     fraction = std::max(
         fraction, static_cast<double>(progress.steps) / static_cast<double>(*limits.max_steps));
+  }
+  if (limits.steady && progress.residual) {
+    if (*progress.residual <= *limits.steady) return 1;
+    // A flow settles exponentially.
+    fraction = std::max(fraction, std::log(*progress.residual) / std::log(*limits.steady));
   }
   return fraction;
 }

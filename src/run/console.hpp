@@ -41,7 +41,7 @@ class Console {
   Mark newer_;
 };
 
-/// How far the run is towards the nearer of its limits, from 0 to 1.
+/// How far the run is towards the nearest of its limits, from 0 to 1.
 double fraction_done(const TimeLimits& limits, const Progress& progress);
 
 /// "0.25 s", "42 s", "3 min 20 s" or "2 h 05 min"

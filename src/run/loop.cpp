@@ -31,10 +31,15 @@ Outcome step_until_done(const Problem& problem, Solver& solver, Recorder& record
 
 std::optional<Outcome> limit_reached(const TimeLimits& limits, const Progress& progress) {
   if (limits.end && progress.time >= *limits.end) return Outcome{};
+  if (limits.steady && progress.residual && *progress.residual <= *limits.steady) {
+    return Outcome{Status::converged};
+  }
   if (!limits.max_steps || progress.steps < *limits.max_steps) return std::nullopt;
-  if (!limits.end) return Outcome{};
-  return Outcome{Status::stopped, fmt::format("time.max_steps = {} came before time.end = {}",
-                                              *limits.max_steps, *limits.end)};
+  if (!limits.end && !limits.steady) return Outcome{};
+  const std::string goal = limits.end ? fmt::format("time.end = {}", *limits.end)
+                                      : fmt::format("time.steady = {}", *limits.steady);
+  return Outcome{Status::stopped,
+                 fmt::format("time.max_steps = {} came before {}", *limits.max_steps, goal)};
 }
 
 Outcome run_loop(const Problem& problem, Solver& solver, Recorder& recorder,

@@ -9,11 +9,16 @@
 
 namespace squall {
 
-enum class Status { finished, stopped, failed };
+enum class Status { finished, converged, stopped, failed };
+
+/// Whether the run did what was asked.
+inline bool is_done(Status status) {
+  return status == Status::finished || status == Status::converged;
+}
 
 struct Outcome {
   Status status = Status::finished;
-  std::string reason{};  ///< why it did not finish
+  std::string reason{};  ///< why it is not done
 };
 
 /// How a run ends that has come so far, if it does.

@@ -9,7 +9,7 @@
 namespace squall {
 namespace {
 
-/// How far the folder's run came, if its summary says that it finished.
+/// How far the folder's run came, if its summary says that it is done.
 std::optional<Progress> finish_of(const OutputFolder& folder, const Communicator& communicator) {
   std::string text;
   if (communicator.is_root()) {
@@ -19,8 +19,13 @@ std::optional<Progress> finish_of(const OutputFolder& folder, const Communicator
   communicator.broadcast(text);
   try {
     const auto summary = nlohmann::json::parse(text);
-    if (summary.at("status") != status_name(Status::finished)) return std::nullopt;
-    return Progress{.steps = summary.at("steps"), .time = summary.at("time")};
+    Progress finish{.steps = summary.at("steps"), .time = summary.at("time")};
+    if (summary.at("status") == status_name(Status::converged)) {
+      finish.residual = summary.at("residual").get<double>();
+    } else if (summary.at("status") != status_name(Status::finished)) {
+      return std::nullopt;
+    }
+    return finish;
   } catch (const nlohmann::json::exception&) {
     return std::nullopt;
   }
@@ -34,11 +39,14 @@ Start find_start(const Problem& problem, const OutputFolder& folder,
   if (const auto finish = finish_of(folder, communicator); finish && last_run) {
     // The limits tell if the folder's own problem.toml has been edited to run on.
     const auto outcome = limit_reached(problem.time, *finish);
-    if (outcome && outcome->status == Status::finished &&
-        changes_between(*last_run, problem).empty()) {
+    if (outcome && is_done(outcome->status) && changes_between(*last_run, problem).empty()) {
       return {.is_finished = true};
     }
     check_can_resume(*last_run, problem, finish->time, finish->steps);
+    if (outcome && outcome->status == Status::converged &&
+        leaves_converged_run(*last_run, problem, *finish->residual)) {
+      return {.is_finished = true};
+    }
   }
   if (!folder.has_checkpoint()) return {};
 

@@ -28,7 +28,7 @@ std::vector<double> imbalance_per_level(const Solution& solution) {
 }  // namespace
 
 const char* status_name(Status status) {
-  return std::array{"finished", "stopped", "failed"}[static_cast<std::size_t>(status)];
+  return std::array{"finished", "converged", "stopped", "failed"}[static_cast<std::size_t>(status)];
 }
 
 double updates_per_second(const Progress& progress, const Timings& timings) {
@@ -43,12 +43,13 @@ std::string summary_text(const Problem& problem, Simulation& simulation, const O
 
   nlohmann::ordered_json summary;
   summary["status"] = status_name(outcome.status);
-  if (outcome.status != Status::finished) summary["message"] = outcome.reason;
+  if (!is_done(outcome.status)) summary["message"] = outcome.reason;
   summary["problem"] = problem.name;
   summary["method"] = problem.flow.scheme.method;
   summary["precision"] = precision_name(problem.flow.scheme.precision);
   summary["steps"] = progress.steps;
   summary["time"] = progress.time;
+  if (progress.residual) summary["residual"] = *progress.residual;
   summary["cells"] = progress.cells;
   summary["cells_per_level"] = cells_per_level(solution);
   summary["cell_updates"] = progress.cell_updates;

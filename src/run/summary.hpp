@@ -8,7 +8,7 @@
 
 namespace squall {
 
-/// "finished", "stopped" or "failed"
+/// "finished", "converged", "stopped" or "failed"
 const char* status_name(Status status);
 
 double updates_per_second(const Progress& progress, const Timings& timings);

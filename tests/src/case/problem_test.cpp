@@ -152,6 +152,8 @@ TEST(Problem, ReportsKeysWithoutEffect) {
   EXPECT_EQ(unused({"solver.limiter=mc", heated, "fluid.viscosity=1"}), "");
   EXPECT_EQ(unused({"solver.reconstruction=ppm", "solver.limiter=mc"}), "solver.limiter:");
   EXPECT_EQ(unused({"fluid.sutherland={temperature = 1, constant = 1}"}), "fluid.sutherland:");
+  EXPECT_EQ(unused({"fluid.smagorinsky=0.1", "solver.tolerance=1e-6", "time.steady=1e-6"}),
+            "fluid.smagorinsky:solver.tolerance:time.steady:");
   EXPECT_EQ(unused({heated}), "boundary.y.temperature:boundary.y.velocity[0]:");
   EXPECT_EQ(unused({"boundary.y={type = 'wall', velocity = [0, 't']}"}), "boundary.y.velocity[1]:");
 }
@@ -282,7 +284,8 @@ TEST(Problem, PointsUnknownKeysToTheirPlace) {
   EXPECT_TRUE(text_refused("[mesh]\ncels = [16]", {"a.toml:2: mesh.cels: ", "mean \"cells\""}));
   EXPECT_TRUE(text_refused("[boundaries]", {"mean \"boundary\""}));
   EXPECT_TRUE(text_refused("[[output.line]]\npionts = 2", {"line[0].pionts", "mean \"points\""}));
-  EXPECT_TRUE(refused({"time.stop=1"}, {"--set: time.stop: ", "end, max_steps and max_dt"}));
+  EXPECT_TRUE(
+      refused({"time.stop=1"}, {"--set: time.stop: ", "end, max_steps, steady and max_dt"}));
   EXPECT_TRUE(text_refused("\n[mesh]\ncells = [16]", {"a.toml:2: mesh.lower: missing"}));
   EXPECT_TRUE(is_refused([] { load_problem("vortex", {"constants.strenght=1"}, Communicator()); },
                          {"mean \"strength\""}));
@@ -318,6 +321,9 @@ TEST(Problem, RefusesBadValues) {
       {{"constants.my-name=2"}, "cannot use this name"},
       {{"constants.c=x", "time.end=c"}, "x through the constant c"},
       {{"time.end=noise(1)"}, "one fixed number"},
+      {{"time={steady = 1e-6, max_steps = 9}"}, "time.steady: muscl-hancock does not look"},
+      {{"time.steady=0"}, "out of range"},
+      {{"fluid.self_gravity=-1"}, "out of range"},
       {{"time={}"}, "nothing ends the run"},
       {{"initial.density=z"}, "the mesh is 2D"},
       {{"initial.pressure=density"}, "only integrals"},

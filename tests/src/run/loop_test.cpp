@@ -15,7 +15,8 @@ namespace {
 using Numbers = std::vector<double>;
 using Names = std::set<std::string>;
 
-/// Takes steps of 1/8, each of four substeps, with a density of 1 + t on [0, 2].
+/// Takes steps of 1/8, each of four substeps, with a density of 1 + t on [0, 2]. Each whole step
+/// halves the residual.
 class ClockworkSolver final : public Solver {
  public:
   /// `before_step` gets the number of the step that is about to be taken.
@@ -36,6 +37,7 @@ class ClockworkSolver final : public Solver {
     before_step_(kept_.steps + 1);
     const double time = std::min(kept_.time + 0.125, stop);
     show({.steps = kept_.steps + 1, .time = time, .dt = time - kept_.time, .substeps = 4});
+    shown_.residual = time < stop ? kept_.residual.value_or(2) / 2 : kept_.residual;
     if (time < stop) kept_ = shown_;
     return time == stop;
   }
@@ -155,6 +157,20 @@ TEST_F(LoopParallel, MaxStepsStopsARunOnlyIfItComesBeforeTheEnd) {
   EXPECT_EQ(snapshot_times(), Numbers{0});
 }
 
+TEST_F(LoopParallel, TheFirstLimitToBeReachedEndsASteadyRun) {
+  problem.time.steady = 0.125;
+  problem.output.every = 0.3;
+  EXPECT_EQ(run().status, Status::converged);
+  EXPECT_EQ(snapshot_times(), (Numbers{0, 0.3, 0.5}));
+  EXPECT_EQ(saved_step(), 4);
+  problem.time.max_steps = 4;
+  EXPECT_EQ(run().status, Status::converged);
+  problem.time.max_steps = 3;
+  EXPECT_EQ(run().reason, "time.max_steps = 3 came before time.steady = 0.125");
+  problem.time.end = 0.2;
+  EXPECT_EQ(run().status, Status::finished);
+}
+
 TEST_F(LoopParallel, ASignalToOneRankStopsThemAll) {
   problem.time.end = 1;
   const Outcome outcome = run([&](std::int64_t step) {
@@ -219,6 +235,8 @@ TEST(Console, TheNearerLimitSetsTheFractionDone) {
   const Progress progress{.steps = 10, .time = 1};
   EXPECT_EQ(fraction_done({.end = 4, .max_steps = 20}, progress), 0.5);
   EXPECT_EQ(fraction_done({.end = 4, .max_steps = 100}, progress), 0.25);
+  EXPECT_DOUBLE_EQ(fraction_done({.end = 4, .max_steps = 100, .steady = 1e-8}, {.residual = 1e-6}),
+                   0.75);
 }
 
 TEST(Console, DurationsAreRoundedBeforeTheyAreSplit) {
