@@ -1,6 +1,7 @@
 #include "amr/grid.hpp"
 
 #include <fmt/format.h>
+#include <omp.h>
 
 #include <algorithm>
 #include <climits>
@@ -180,12 +181,21 @@ void Grid::fill_halos(const MeshView& mesh, int first_level) {
   fill_halos_then(mesh, first_level, [](const PatchGroup& /*group*/) {});
 }
 
+// A CPU that is in a kernel answers no message, and its neighbours would wait for that.
+int Grid::patches_at_once() {
+  if (device_.is_gpu() || courier_.advance()) return INT_MAX;
+  return 8 * omp_get_max_threads() * (cells_in_patch(3) / box_.patch_cells());
+}
+
 void Grid::update(const MeshView& mesh, int first_level) {
   fill_halos_then(mesh, first_level, [&](const PatchGroup& group) {
-    const int count = group.starts.from(first_level);
-    if (count == 0) return;
-    const PhaseScope phase(device_, Phase::kernels);
-    model_.update(mesh, group.first_patch + group.starts.before(first_level), count);
+    const int end = group.first_patch + group.starts.total();
+    for (int first = group.first_patch + group.starts.before(first_level); first < end;) {
+      const int count = std::min(end - first, patches_at_once());
+      const PhaseScope phase(device_, Phase::kernels);
+      model_.update(mesh, first, count);
+      first += count;
+    }
   });
 }
 

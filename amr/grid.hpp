@@ -98,6 +98,8 @@ class Grid {
   /// Calls `use` with each group of patches as soon as its halos are filled.
   template <class Use>
   void fill_halos_then(const MeshView& mesh, int first_level, Use use);
+  /// Moves the messages on, and returns how many patches to update before doing so again.
+  int patches_at_once();
   [[nodiscard]] std::vector<Parcel> parcels(const std::vector<Message>& messages,
                                             int first_level) const;
 

@@ -1,8 +1,9 @@
 #include "amr/layout.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
+
+#include "amr/round_builder.hpp"
 
 namespace squall {
 namespace {
@@ -16,6 +17,12 @@ int face_of(const Index& direction) {
   if (std::abs(direction[0]) + std::abs(direction[1]) + std::abs(direction[2]) != 1) return -1;
   const int axis = std::abs(direction[1]) + 2 * std::abs(direction[2]);
   return 2 * axis + (direction[axis] > 0 ? 1 : 0);
+}
+
+int face_region(int axis, int direction) {
+  Index step{};
+  step[axis] = direction;
+  return region_of(step);
 }
 
 /// What a neighbour contributes to a region of `target`; source and target are left to fill in.
@@ -42,6 +49,15 @@ Transfer halo_transfer(const Location& target, const Index& direction, const Cel
   return transfer;
 }
 
+/// The same cells as `copy`, but from the block that holds a whole face of its source, across
+/// `axis`.
+Transfer excerpt_of_face(Transfer copy, const CellBox& face, int axis) {
+  copy.kind = Kind::excerpt;
+  copy.from[axis] = 0;
+  std::ranges::copy(face.extent, copy.block.begin());
+  return copy;
+}
+
 /// What a finer neighbour contributes to the register of `face`.
 Transfer flux_transfer(int face, const Location& neighbor, int dimension) {
   Transfer transfer{};
@@ -56,73 +72,6 @@ Transfer flux_transfer(int face, const Location& neighbor, int dimension) {
   }
   return transfer;
 }
-
-/// Sorts one round's transfers into local ones and messages. Sender and receiver both go through
-/// the receiving patches by level, Morton order and region, so they agree on a message's contents.
-class RoundBuilder {
- public:
-  RoundBuilder(Round& round, const Layout& layout) : round_(round), layout_(layout) {}
-
-  void add(Transfer transfer, int source, int target) {
-    const Neighborhood& leaves = layout_.neighborhood;
-    const int level = leaves.location(target).level;
-    if (leaves.is_own(source)) transfer.source = layout_.patch_of_leaf[source];
-    if (leaves.is_own(source) && leaves.is_own(target)) {
-      round_.local.add(level, transfer);
-    } else if (leaves.is_own(source)) {
-      transfer.to = {};
-      transfer.block = transfer.extent;
-      transfer.target = outbox_.append(leaves.owner(target), level, transfer.size());
-      round_.packs.add(level, transfer);
-    } else if (leaves.is_own(target)) {
-      transfer.kind = Kind::unpack;
-      transfer.source = inbox_.append(leaves.owner(source), level, transfer.size());
-      round_.unpacks.add(level, transfer);
-    }
-  }
-
-  /// Gives the messages their places, from `side_cells` on.
-  void finish(std::int64_t& side_cells) {
-    round_.sends = outbox_.place(side_cells, round_.packs.items, &Transfer::target);
-    round_.receives = inbox_.place(side_cells, round_.unpacks.items, &Transfer::source);
-  }
-
- private:
-  class Mailbox {
-   public:
-    /// Returns the address within the rank's message.
-    int append(int rank, int level, int cells) {
-      Message& message = messages_[rank];
-      message.rank = rank;
-      message.cells.add(level, cells);
-      destinations_.push_back(&message);
-      return message.cells.total() - cells;
-    }
-
-    std::vector<Message> place(std::int64_t& side_cells, std::vector<Transfer>& transfers,
-                               int Transfer::*address) {
-      std::vector<Message> placed;
-      for (auto& [rank, message] : messages_) {
-        message.address = static_cast<int>(side_cells);
-        side_cells += message.cells.total();
-        placed.push_back(message);
-      }
-      for (std::size_t i = 0; i < transfers.size(); ++i) {
-        transfers[i].*address += destinations_[i]->address;
-      }
-      return placed;
-    }
-
-   private:
-    std::map<int, Message> messages_;
-    std::vector<const Message*> destinations_;
-  };
-
-  Round& round_;
-  const Layout& layout_;
-  Mailbox outbox_;
-  Mailbox inbox_;
-};
 
 class LayoutBuilder {
  public:
@@ -145,6 +94,9 @@ class LayoutBuilder {
     number_patches(order);
     for (const int leaf : order) add_leaf(leaf);
     for (RoundBuilder* round : {&early_, &late_, &fluxes_}) round->finish(layout_.side_cells);
+    for (const auto& [excerpt, patch, region] : excerpts_) {
+      layout_.late.unpacks.items[excerpt].source = ~layout_.patches[patch].regions[region];
+    }
   }
 
  private:
@@ -200,34 +152,93 @@ class LayoutBuilder {
   void add_halo(int leaf, int region, Patch& patch) {
     const Index direction = direction_of(region);
     const CellBox cells = region_cells(direction, dimension_, halo_depth_);
-    const Relation relation = leaves_.link(leaf, region).relation;
+    const auto [relation, beside] = leaves_.link(leaf, region);
     const int face = face_of(direction);
-    const int address = take_room(leaf, cells.size());
-    patch.regions[region] = ~address;
-
-    if (relation == Relation::outside && leaves_.is_own(leaf)) {
-      const int number = layout_.patch_of_leaf[leaf];
-      PatchGroup& group = number < layout_.frontier.first_patch ? layout_.inland : layout_.frontier;
-      (face >= 0 ? layout_.outer_faces : group.outer_corners)
-          .add(patch.location.level, {number, region});
-    }
     if (face >= 0 && (relation == Relation::coarser || relation == Relation::finer)) {
-      patch.registers[face] = take_room(leaf, 2 * cells_on_face(dimension_));
-      (relation == Relation::finer ? patch.faces_to_finer : patch.faces_to_coarser) |= 1 << face;
+      add_register(leaf, region, patch);
     }
+    if (relation == Relation::outside) return add_outer_region(leaf, region, patch);
+
     const bool is_early =
         face >= 0 && relation != Relation::coarser && patch.location.level < finest_level_;
+    RoundBuilder& round = is_early ? early_ : late_;
+    const auto transfer_from = [&](int neighbor) {
+      return halo_transfer(patch.location, direction, cells, leaves_.location(neighbor),
+                           dimension_);
+    };
+    const int axis = relation == Relation::same && face < 0 ? shared_face(leaf, region) : -1;
+    if (axis >= 0) return add_excerpt(transfer_from(beside), leaf, region, axis, patch);
+    if (relation != Relation::finer && leaves_.is_own(leaf) && !leaves_.is_own(beside)) {
+      return round.receive_in_place(beside, leaf, region, cells.size());
+    }
+    const int address = take_room(leaf, cells.size());
+    patch.regions[region] = ~address;
     leaves_.each_neighbor(leaf, region, [&](int neighbor) {
-      const Location& source = leaves_.location(neighbor);
-      Transfer transfer = halo_transfer(patch.location, direction, cells, source, dimension_);
+      Transfer transfer = transfer_from(neighbor);
       transfer.target = address;
-      (is_early ? early_ : late_).add(transfer, neighbor, leaf);
-      if (face < 0 || relation != Relation::finer) return;
-      transfer = flux_transfer(face, source, dimension_);
+      round.add(transfer, neighbor, leaf);
+    });
+  }
+
+  void add_register(int leaf, int region, Patch& patch) {
+    const int face = face_of(direction_of(region));
+    const bool is_finer = leaves_.link(leaf, region).relation == Relation::finer;
+    patch.registers[face] = take_room(leaf, 2 * cells_on_face(dimension_));
+    (is_finer ? patch.faces_to_finer : patch.faces_to_coarser) |= 1 << face;
+    if (!is_finer) return;
+    leaves_.each_neighbor(leaf, region, [&](int neighbor) {
+      Transfer transfer = flux_transfer(face, leaves_.location(neighbor), dimension_);
       transfer.target = patch.registers[face] + cells_on_face(dimension_);
       fluxes_.add(transfer, neighbor, leaf);
     });
   }
+
+  void add_outer_region(int leaf, int region, Patch& patch) {
+    if (!leaves_.is_own(leaf)) return;
+    const Index direction = direction_of(region);
+    patch.regions[region] =
+        ~take_room(leaf, region_cells(direction, dimension_, halo_depth_).size());
+    const int number = layout_.patch_of_leaf[leaf];
+    PatchGroup& group = number < layout_.frontier.first_patch ? layout_.inland : layout_.frontier;
+    (face_of(direction) >= 0 ? layout_.outer_faces : group.outer_corners)
+        .add(patch.location.level, {number, region});
+  }
+
+  /// The cells at an edge or corner need not travel if their patch sends the same rank a face that
+  /// has them. Returns the axis across that face, or -1; sender and receiver find the same.
+  [[nodiscard]] int shared_face(int leaf, int region) const {
+    const auto owner = [&](int of) { return leaves_.is_own(of) ? -1 : leaves_.owner(of); };
+    const int source = leaves_.link(leaf, region).leaf;
+    // A face across z has the longest rows.
+    for (int axis = dimension_ - 1; axis >= 0; --axis) {
+      const int direction = direction_of(region)[axis];
+      if (direction == 0) continue;
+      const Neighborhood::Link across = leaves_.link(source, face_region(axis, -direction));
+      if (across.relation == Relation::same && owner(across.leaf) == owner(leaf)) return axis;
+    }
+    return -1;
+  }
+
+  void add_excerpt(Transfer copy, int leaf, int region, int axis, Patch& patch) {
+    if (!leaves_.is_own(leaf)) return;
+    const int direction = direction_of(region)[axis];
+    const int face = face_region(axis, direction);
+    const int source = leaves_.link(leaf, region).leaf;
+    const int holder = leaves_.link(source, face_region(axis, -direction)).leaf;
+    copy.target = take_room(leaf, copy.size());
+    patch.regions[region] = ~copy.target;
+    excerpts_.push_back({layout_.late.unpacks.items.size(), layout_.patch_of_leaf[holder], face});
+    layout_.late.unpacks.add(
+        patch.location.level,
+        excerpt_of_face(copy, region_cells(direction_of(face), dimension_, halo_depth_), axis));
+  }
+
+  /// An item of the late round's unpacks, and the region whose block it reads.
+  struct Excerpt {
+    std::size_t item;
+    int patch;
+    int region;
+  };
 
   Layout& layout_;
   const Neighborhood& leaves_;
@@ -237,6 +248,7 @@ class LayoutBuilder {
   RoundBuilder early_;
   RoundBuilder late_;
   RoundBuilder fluxes_;
+  std::vector<Excerpt> excerpts_;
 };
 
 }  // namespace

@@ -52,6 +52,7 @@ struct Message {
 struct Round {
   LevelList<Transfer> local;
   LevelList<Transfer> packs;
+  /// Only for blocks that a message does not hold just as a patch reads them.
   LevelList<Transfer> unpacks;
   std::vector<Message> sends;
   std::vector<Message> receives;

@@ -81,17 +81,18 @@ struct Transfer {
     average,      ///< from a finer patch
     interpolate,  ///< from a coarser patch
     mean_flux,    ///< from a finer patch's register
-    unpack        ///< from a block of just this box
+    unpack,       ///< from a block of just this box
+    excerpt       ///< from part of a block, to a block of just this box
   };
 
-  int source;  ///< a patch; for `unpack`, a block's address
+  int source;  ///< a patch; for `unpack` and `excerpt`, a block's address
   int target;  ///< a block's address
   Kind kind;
   std::uint8_t face;                   ///< of the source, for `mean_flux`
   std::array<std::uint8_t, 3> from;    ///< the first cell in the source
   std::array<std::uint8_t, 3> to;      ///< the first cell in the target
   std::array<std::uint8_t, 3> extent;  ///< in the target's cells
-  std::array<std::uint8_t, 3> block;   ///< the target's shape
+  std::array<std::uint8_t, 3> block;   ///< the target's shape; for `excerpt`, the source's
 
   [[nodiscard]] int size() const { return extent[0] * extent[1] * extent[2]; }
 };

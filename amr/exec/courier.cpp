@@ -1,7 +1,6 @@
 #include "amr/exec/courier.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "amr/exec/back_ends.hpp"
 
@@ -46,16 +45,17 @@ void Courier::finish() {
 
 void Courier::add(std::span<const Parcel> parcels, bool are_leaving) {
   // Pieces of two parcels for one rank may overtake each other, so each parcel has its own tag.
-  std::map<int, int> earlier;
   for (const Parcel& parcel : parcels) {
+    const int earlier = parcels_by_rank_[parcel.rank]++;
     const int first_ticket = static_cast<int>(shipments_.size()) * pieces_in_flight;
-    shipments_.push_back(
-        {parcel, are_leaving, first_tag + earlier[parcel.rank]++, first_ticket, staging_bytes_});
+    shipments_.push_back({parcel, are_leaving, first_tag + earlier, first_ticket, staging_bytes_});
     staging_bytes_ += std::min(parcel.bytes, pieces_in_flight * piece_bytes);
   }
+  for (const Parcel& parcel : parcels) parcels_by_rank_[parcel.rank] = 0;
 }
 
 bool Courier::advance() {
+  if (shipments_.empty()) return true;
   // MPI knows nothing of kernels. Receives wait too: an earlier kernel may still read their memory.
   if (route_ == Route::direct && copier_ && !copier_->has_reached_mark()) return false;
   bool is_delivered = true;

@@ -46,6 +46,9 @@ class Courier {
   /// Returns at once. The parcels move after what has been launched so far, and beside what is
   /// launched before `finish`, which must neither write a parcel nor read one that is arriving.
   void start(std::span<const Parcel> sends, std::span<const Parcel> receives);
+  /// Does what can be done without waiting, and returns whether all is delivered. Parcels may move
+  /// only during calls, so a host that works on between `start` and `finish` calls this at times.
+  bool advance();
   /// Waits for the parcels, but for no kernel launched since `start`.
   void finish();
 
@@ -67,8 +70,6 @@ class Courier {
   enum class Leg { copy, message };
 
   void add(std::span<const Parcel> parcels, bool are_leaving);
-  /// Does what can be done without waiting; returns whether all is delivered.
-  bool advance();
   bool advance(Shipment& shipment);
   void begin(Shipment& shipment, Leg leg, int piece);
   bool has_ended(Shipment& shipment, Leg leg, int piece);
@@ -78,6 +79,7 @@ class Courier {
   Route route_;
   std::unique_ptr<SideCopier> copier_;
   std::vector<Shipment> shipments_;
+  std::vector<int> parcels_by_rank_ = std::vector<int>(communicator_.size());
   std::byte* staging_ = nullptr;
   std::size_t staging_bytes_ = 0;
 };

@@ -1,6 +1,8 @@
 // Moves data between patches, levels and messages.
 #pragma once
 
+#include <cstring>
+
 #include "amr/kernels/access.hpp"
 #include "amr/kernels/limiter.hpp"
 #include "amr/transfer_job.hpp"
@@ -24,14 +26,16 @@ struct TransferKernel : KernelShape<32, NoScratch, 4> {
     const Transfer transfer = job.transfers[item];
     const int variables = job.mesh.variables;
     const Index extent = widen(transfer.extent);
+    const bool is_excerpt = transfer.kind == Kind::excerpt;
     Slab<T> to = block_slab(static_cast<T*>(job.targets), transfer.target, variables,
-                            {{}, widen(transfer.block)});
+                            {{}, is_excerpt ? extent : widen(transfer.block)});
     to.origin = to.at(widen(transfer.to)).first;
 
-    if (transfer.kind == Kind::unpack) {
-      const auto* store = static_cast<const T*>(job.mesh.side_store);
-      return average<0>(block_slab(store, transfer.source, variables, {{}, extent}), to, extent,
-                        variables);
+    if (transfer.kind == Kind::unpack || is_excerpt) {
+      Slab<const T> from = block_slab(static_cast<const T*>(job.mesh.side_store), transfer.source,
+                                      variables, {{}, is_excerpt ? widen(transfer.block) : extent});
+      if (is_excerpt) from.origin = from.at(widen(transfer.from)).first;
+      return copy(from, to, extent, variables);
     }
     const PatchAccess<T> source{job.mesh, job.mesh.patches[transfer.source], dim};
     if (transfer.kind == Kind::mean_flux) return mean_flux(source, transfer.face, to, extent);
@@ -40,7 +44,7 @@ struct TransferKernel : KernelShape<32, NoScratch, 4> {
     }
     Slab<const T> from = source.now();
     from.origin = from.at(widen(transfer.from)).first;
-    if (transfer.kind == Kind::copy) return average<0>(from, to, extent, variables);
+    if (transfer.kind == Kind::copy) return copy(from, to, extent, variables);
     average<dim>(from, to, extent, variables);
   }
 
@@ -79,6 +83,20 @@ struct TransferKernel : KernelShape<32, NoScratch, 4> {
             mean<Axes, decltype(size)::value>(from.from_variable(first), {x, y, z}));
       });
     });
+  }
+
+  /// A GPU's threads take a cell each. A CPU moves whole rows, of the lengths that halos have.
+  template <int Length = patch_edge>
+  static SQUALL_INLINE void copy(const Slab<const T>& from, const Slab<T>& to, const Index& extent,
+                                 int variables) {
+    if constexpr (this_target == Target::gpu || Length == 1) {
+      average<0>(from, to, extent, variables);
+    } else {
+      if (extent[0] != Length) return copy<Length / 2>(from, to, extent, variables);
+      Threads::each(extent[1], extent[2], variables, [&](int y, int z, int v) SQUALL_LAMBDA {
+        std::memcpy(&to.at(0, y, z)[v], &from.at(0, y, z)[v], Length * sizeof(T));
+      });
+    }
   }
 
   static SQUALL_INLINE void mean_flux(const PatchAccess<T>& source, int face, const Slab<T>& to,

@@ -154,6 +154,7 @@ struct Writes {
     }
   }
   void add(const Transfer& transfer) {
+    if (transfer.kind == Transfer::Kind::excerpt) return add(transfer.target, transfer.size());
     const auto& to = transfer.to;
     for (int z = to[2]; z < to[2] + transfer.extent[2]; ++z) {
       for (int y = to[1]; y < to[1] + transfer.extent[1]; ++y) {
@@ -197,6 +198,26 @@ std::vector<int> message_sizes(const std::vector<Message>& messages) {
     }
   }
   return sizes;
+}
+
+TEST(LayoutParallel, SendsLittleMoreThanFacesOnAUniformMesh) {
+  Box box = periodic_boxes().back();
+  box.cells = {128, 128, 128};
+  const auto forest = Forest::create(box, Communicator());
+  std::vector<int> slots(forest->leaves().size());
+  const Layout layout(Neighborhood(box, forest->leaves(), forest->ghosts()), slots, 2, 0);
+  int in_faces = 0;
+  for (const Patch& patch : layout.patches) {
+    for (const int face : {4, 10, 12, 14, 16, 22}) in_faces += patch.regions[face] < 0 ? 512 : 0;
+  }
+  int received = 0;
+  for (const Message& message : layout.late.receives) received += message.cells.total();
+  // With all edges and corners it would be over 1.5 times as much.
+  EXPECT_GE(received, in_faces);
+  EXPECT_LE(received, 1.1 * in_faces);
+  for (const Transfer& transfer : layout.late.unpacks.items) {
+    EXPECT_EQ(transfer.kind, Transfer::Kind::excerpt);
+  }
 }
 
 TEST(LayoutParallel, ExpectsOfEachRankWhatThatRankSends) {
