@@ -9,6 +9,7 @@
 #include <new>
 
 #include "amr/exec/back_ends.hpp"
+#include "amr/exec/control_group.hpp"
 
 namespace squall {
 namespace {
@@ -21,18 +22,6 @@ std::string system_value(const char* path, const std::string& key) {
     if (line.starts_with(key) && start != std::string::npos) return line.substr(start);
   }
   return {};
-}
-
-/// Batch systems and containers limit a job through its control group or one above it.
-std::size_t control_group_limit() {
-  std::size_t limit = SIZE_MAX;
-  std::string group = system_value("/proc/self/cgroup", "0::");
-  group.erase(0, 1);
-  for (group += '/'; !group.empty(); group.erase(group.find_last_of('/'))) {
-    std::ifstream file("/sys/fs/cgroup" + group.substr(0, group.find_last_of('/')) + "/memory.max");
-    if (std::size_t bytes = 0; file >> bytes) limit = std::min(limit, bytes);
-  }
-  return limit;
 }
 
 std::size_t memory_share(int ranks) {
