@@ -78,7 +78,9 @@ std::string run_command_line(const ScaleOptions& options, const Problem& problem
       shell_word(fs::absolute(folder.problem())), shell_word(fs::absolute(folder.run(ranks))),
       devices[static_cast<std::size_t>(options.problem.device)]);
   if (options.weak) line += " --set " + shell_word(tiling(problem, ranks));
-  return options.overwrite ? line + " --overwrite" : line;
+  if (options.overwrite) return line + " --overwrite";
+  // A job that is requeued, or submitted again, finds the files of its first try.
+  return options.slurm ? line + " --resume" : line;
 }
 
 void write_report(const StudyFolder& folder, const Results& results) {

@@ -31,7 +31,9 @@ std::vector<fs::path> StudyFolder::files_in_the_way(const Study& study) const {
   // An earlier study's scripts would run this study's problem.
   if (fs::exists(plan())) std::ranges::copy(read_study().ranks, std::back_inserter(counts));
   for (const int ranks : counts) files.push_back(job(ranks));
-  for (const int ranks : study.ranks) files.push_back(summary(ranks));
+  for (const int ranks : study.ranks) {
+    files.insert(files.end(), {summary(ranks), run(ranks) / "checkpoint.h5"});
+  }
   std::erase_if(files, [](const fs::path& file) { return !fs::exists(file); });
   return files;
 }

@@ -142,6 +142,8 @@ def test_jobs_run_later_and_names_stay_text(squall, scale, submit, tmp_path):
     assert squall.call("scale", "--collect", folder, status=3).stderr.count("is missing") == 3
 
     submit(folder / "ranks-1.sh")
+    (folder / "ranks-1" / "summary.json").unlink()  # as if the job had been preempted
+    submit(folder / "ranks-1.sh")
     submit(folder / "ranks-2.sh")
     assert "ranks-5 is missing" in squall.call("scale", "--collect", folder, status=3).stdout
     assert [run["ranks"] for run in figures(folder)["runs"]] == [1, 2]
