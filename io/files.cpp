@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <system_error>
+#include <tuple>
 
 namespace squall {
 namespace {
@@ -16,17 +17,23 @@ void require(bool succeeded, const std::filesystem::path& path) {
 
 }  // namespace
 
-TextFile::TextFile(std::filesystem::path path, Opening opening)
-    : path_(std::move(path)),
-      stream_(std::fopen(path_.c_str(), opening == Opening::append ? "a" : "w"), std::fclose) {
-  require(stream_ != nullptr, path_);
-}
+TextFile::TextFile(const std::filesystem::path& path, Opening opening)
+    : path_(path),
+      file_(path, O_WRONLY | O_CREAT | O_APPEND | (opening == Opening::empty ? O_TRUNC : 0)) {}
 
 void TextFile::append(std::string_view text) {
-  require(std::fwrite(text.data(), 1, text.size(), stream_.get()) == text.size(), path_);
+  for (std::size_t done = 0; done < text.size();) {
+    const ssize_t written = write(descriptor(), &text[done], text.size() - done);
+    if (written < 0) {
+      const std::error_code cause(errno, std::generic_category());
+      // Half a row would read as a whole one, with a wrong last number.
+      std::ignore =
+          ftruncate(descriptor(), lseek(descriptor(), 0, SEEK_END) - static_cast<off_t>(done));
+      throw std::filesystem::filesystem_error("cannot write", path_, cause);
+    }
+    done += written;
+  }
 }
-
-void TextFile::flush() { require(std::fflush(stream_.get()) == 0, path_); }
 
 Descriptor::Descriptor(std::filesystem::path path, int flags)
     : path_(std::move(path)), number_(open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
@@ -61,9 +68,11 @@ void PendingFile::commit() const { std::filesystem::rename(partial_path(), path_
 
 void write_whole_file(const std::filesystem::path& path, std::string_view text) {
   const PendingFile pending(path);
-  TextFile file(pending.partial_path());
-  file.append(text);
-  file.flush();
+  try {
+    TextFile(pending.partial_path()).append(text);
+  } catch (const std::filesystem::filesystem_error& error) {
+    throw std::filesystem::filesystem_error("cannot write", path, error.code());
+  }
   pending.commit();
 }
 

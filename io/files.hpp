@@ -3,9 +3,7 @@
 
 #include <fcntl.h>
 
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,23 +12,6 @@
 #include "amr/exec/communicator.hpp"
 
 namespace squall {
-
-/// A text file that grows.
-class TextFile {
- public:
-  enum class Opening { empty, append };
-
-  /// Creates the file if there is none.
-  explicit TextFile(std::filesystem::path path, Opening opening = Opening::empty);
-
-  void append(std::string_view text);
-  void flush();
-  [[nodiscard]] int descriptor() const { return fileno(stream_.get()); }
-
- private:
-  std::filesystem::path path_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_;
-};
 
 /// An open file or folder.
 class Descriptor {
@@ -50,6 +31,23 @@ class Descriptor {
  private:
   std::filesystem::path path_;
   int number_;
+};
+
+/// A text file that grows.
+class TextFile {
+ public:
+  enum class Opening { empty, append };
+
+  /// Creates the file if there is none.
+  explicit TextFile(const std::filesystem::path& path, Opening opening = Opening::empty);
+
+  /// Adds all of `text` at once, or none of it.
+  void append(std::string_view text);
+  [[nodiscard]] int descriptor() const { return file_.number(); }
+
+ private:
+  std::filesystem::path path_;
+  Descriptor file_;
 };
 
 /// Ends the name of a file until it is whole.
@@ -75,16 +73,24 @@ class PendingFile {
 /// Readers see either the old file or all of the new one.
 void write_whole_file(const std::filesystem::path& path, std::string_view text);
 
-/// Does file work on the root, and throws its failure as an `Error` on every rank. Collective.
+/// Does file work on every rank, and throws any one's failure as an `Error` on all. Collective.
 template <class Error = RunError, class Work>
-void write_on_root(const Communicator& communicator, Work&& work) {
+void write_on_each(const Communicator& communicator, Work&& work) {
   std::optional<std::string> failure;
   try {
-    if (communicator.is_root()) work();
+    work();
   } catch (const std::filesystem::filesystem_error& error) {
     failure = "cannot write " + error.path1().string() + ": " + error.code().message();
   }
   if (const auto message = communicator.first_message(std::move(failure))) throw Error(*message);
+}
+
+/// The same for work that the root does alone.
+template <class Error = RunError, class Work>
+void write_on_root(const Communicator& communicator, Work&& work) {
+  write_on_each<Error>(communicator, [&] {
+    if (communicator.is_root()) work();
+  });
 }
 
 }  // namespace squall

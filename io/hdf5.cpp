@@ -23,6 +23,8 @@ std::string last_error() {
     return 0;
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, take_first, &cause);
+  // MPI-IO gives no reason for a write that was cut short.
+  if (cause == H5E_WRITEERROR) return "Write failed; the disk or the quota may be full";
   std::array<char, 128> text{};
   H5Eget_msg(cause, nullptr, text.data(), text.size());
   return text.data();
@@ -129,8 +131,7 @@ void Dataset::read(std::int64_t first_row, Type type, void* values, std::size_t 
                   values));
 }
 
-Group Group::create_file(const std::filesystem::path& path, const Communicator& communicator,
-                         Structure structure) {
+Group Group::create_file(const std::filesystem::path& path, Structure structure) {
   const Handle access = file_access();
   if (structure == Structure::checksummed) {
     checked(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18));
@@ -138,19 +139,24 @@ Group Group::create_file(const std::filesystem::path& path, const Communicator& 
     checked(H5Pset_meta_block_size(access.id(), 0));
     checked(H5Pset_small_data_block_size(access.id(), 0));
   }
+  return Group(Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id())));
+}
+
+Group Group::open_to_fill(const std::filesystem::path& path, const Communicator& communicator) {
+  const Handle access = file_access();
+  // A write that is held back would fail in a destructor, unseen.
+  checked(H5Pset_sieve_buf_size(access.id(), 0));
   // Starting MPI-IO takes longer than a small run.
   if (communicator.size() > 1) {
     checked(H5Pset_fapl_mpio(access.id(), communicator.handle(), MPI_INFO_NULL));
   }
-  return Group(Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id())));
+  return Group(Handle(H5Fopen(path.c_str(), H5F_ACC_RDWR, access.id())));
 }
 
 Group Group::open_file(const std::filesystem::path& path) {
   const Handle access = file_access();
   return Group(Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.id())));
 }
-
-void Group::flush() { checked(H5Fflush(handle_.id(), H5F_SCOPE_LOCAL)); }
 
 Group Group::create_group(const std::string& name) {
   const Handle properties = creation_properties(H5P_GROUP_CREATE);

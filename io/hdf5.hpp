@@ -88,13 +88,12 @@ enum class Structure { plain, checksummed };
 
 class Group {
  public:
-  /// A file is its root group.
-  static Group create_file(const std::filesystem::path& path, const Communicator& communicator,
-                           Structure structure = Structure::plain);
+  /// On this rank alone. A file is its root group.
+  static Group create_file(const std::filesystem::path& path, Structure structure);
+  /// To write the values of its datasets, and nothing else. Collective, as is closing it.
+  static Group open_to_fill(const std::filesystem::path& path, const Communicator& communicator);
   /// To read, on this rank alone. Needs no MPI.
   static Group open_file(const std::filesystem::path& path);
-  /// Writes out the structure of the whole file.
-  void flush();
   /// Finishes a file, once all that was opened in it is gone.
   void close() { handle_.close(); }
 

@@ -1,12 +1,9 @@
 #include "io/snapshot/writer.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 
-#include "io/files.hpp"
-#include "io/hdf5.hpp"
+#include "io/shared_file.hpp"
 #include "io/snapshot/blocks.hpp"
 #include "io/snapshot/padding.hpp"
 
@@ -92,6 +89,32 @@ hdf5::Group create_mesh_group(hdf5::Group& file, const Box& box) {
   return group;
 }
 
+void create_levels(hdf5::Group mesh, const Box& box, const SnapshotSettings& settings,
+                   const std::vector<LevelPlan>& plans) {
+  using hdf5::Type;
+  const bool is_padded =
+      std::ranges::any_of(plans, [](const LevelPlan& plan) { return plan.padding.cells() > 0; });
+  for (std::size_t n = 0; n < plans.size(); ++n) {
+    const LevelPlan& plan = plans[n];
+    hdf5::Group group = mesh.create_group(level_group_name(n));
+    const Point spacing{box.spacing(0, plan.level), box.spacing(1, plan.level),
+                        box.spacing(2, plan.level)};
+    group.set_list("Spacing", thickened(box, spacing, 1));
+    group.set_number("padding_boxes", plan.padding.cells());
+    group.create_group("PointData");
+    group.create_group("FieldData");
+    group.create_dataset("AMRBox", Type::int32,
+                         {plan.boxes.total + plan.padding.cells(), bounds_per_box});
+    hdf5::Group cell_data = group.create_group("CellData");
+    const std::int64_t rows = plan.cells.total + plan.padding.cells();
+    if (is_padded) cell_data.create_dataset(ghost_array_name, Type::uint8, {rows});
+    for (const auto& [name, components] : settings.fields) {
+      cell_data.create_dataset(name, settings.single_precision ? Type::float32 : Type::float64,
+                               {rows, std::ssize(components)});
+    }
+  }
+}
+
 /// Takes the values of this rank's blocks, a batch at a time, to their places in the file.
 template <class Real>
 class FieldWriter {
@@ -102,22 +125,16 @@ class FieldWriter {
         quantities_(all_components(settings.fields)),
         leaf_stride_(quantities_.size() * solution.box().patch_cells()) {}
 
-  /// Collective.
-  void add_level(hdf5::Group cell_data, const LevelPlan& plan, bool has_ghost_array) {
+  void add_level(const hdf5::Group& cell_data, const LevelPlan& plan) {
     Level& level = levels_[plan.level];
     level.next_row = plan.cells.first;
-    const std::int64_t rows = plan.cells.total + plan.padding.cells();
-    if (has_ghost_array) {
-      level.ghosts.emplace(cell_data.create_dataset(ghost_array_name, hdf5::Type::uint8, {rows}));
-    }
-    for (const auto& [name, components] : settings_.fields) {
-      level.datasets.push_back(
-          cell_data.create_dataset(name, hdf5::type_of<Real>(), {rows, std::ssize(components)}));
+    if (cell_data.has(ghost_array_name)) level.ghosts.emplace(cell_data.dataset(ghost_array_name));
+    for (const OutputField& field : settings_.fields) {
+      level.datasets.push_back(cell_data.dataset(field.name));
     }
   }
 
-  void write(std::span<const Block> blocks, const std::filesystem::path& path) {
-    const Descriptor file(path);
+  void write(std::span<const Block> blocks, const SharedFile& file) {
     while (!blocks.empty()) {
       std::size_t count = 0;
       std::size_t values = 0;
@@ -192,62 +209,42 @@ class FieldWriter {
   std::vector<Real> staged_;
 };
 
-// All that is collective comes first. Each rank then writes its own contiguous rows at its own
-// pace, so one that fails there meets the others again where the file is closed.
 template <class Real>
-void write_mesh(hdf5::Group mesh, Solution& solution, const SnapshotSettings& settings,
+void write_mesh(const hdf5::Group& mesh, Solution& solution, const SnapshotSettings& settings,
                 const std::vector<Block>& blocks, const std::vector<LevelPlan>& plans,
-                const std::filesystem::path& path) {
-  const Box& box = solution.box();
+                const SharedFile& file) {
   FieldWriter<Real> fields(solution, settings);
-  std::vector<hdf5::Dataset> boxes;
-  const bool is_padded = std::any_of(
-      plans.begin(), plans.end(), [](const LevelPlan& plan) { return plan.padding.cells() > 0; });
-  for (const LevelPlan& plan : plans) {
-    hdf5::Group group = mesh.create_group(level_group_name(boxes.size()));
-    const Point spacing{box.spacing(0, plan.level), box.spacing(1, plan.level),
-                        box.spacing(2, plan.level)};
-    group.set_list("Spacing", thickened(box, spacing, 1));
-    group.set_number("padding_boxes", plan.padding.cells());
-    group.create_group("PointData");
-    group.create_group("FieldData");
-    boxes.push_back(group.create_dataset(
-        "AMRBox", hdf5::Type::int32, {plan.boxes.total + plan.padding.cells(), bounds_per_box}));
-    fields.add_level(group.create_group("CellData"), plan, is_padded);
-  }
-  mesh.flush();  // While there is room: ranks that fail to write the structure wait for ever.
   for (std::size_t n = 0; n < plans.size(); ++n) {
-    boxes[n].write(plans[n].boxes.first, std::span(plans[n].bounds));
+    const LevelPlan& plan = plans[n];
+    const hdf5::Group group = mesh.group(level_group_name(n));
+    fields.add_level(group.group("CellData"), plan);
+    const hdf5::Dataset boxes = group.dataset("AMRBox");
+    boxes.write(plan.boxes.first, std::span(plan.bounds));
     if (!solution.communicator().is_root()) continue;
-    boxes[n].write(plans[n].boxes.total, std::span(plans[n].padding.bounds));
-    fields.write_padding(plans[n]);
+    boxes.write(plan.boxes.total, std::span(plan.padding.bounds));
+    fields.write_padding(plan);
   }
-  fields.write(blocks, path);
+  fields.write(blocks, file);
 }
 
 }  // namespace
 
 void write_snapshot(const std::filesystem::path& path, Solution& solution, std::int64_t step,
                     const SnapshotSettings& settings) {
-  const Communicator& communicator = solution.communicator();
   const std::vector<Block> blocks = merge_siblings(solution.box(), solution.leaves());
   const std::vector<LevelPlan> plans = plan_levels(solution, blocks, settings.fields);
   const auto write = settings.single_precision ? write_mesh<float> : write_mesh<double>;
 
-  const PendingFile pending(path);
-  write_on_root(communicator, [&] { pending.require_room(file_bytes(plans, settings)); });
-  std::optional<std::string> failure;
-  try {
-    hdf5::Group file = hdf5::Group::create_file(pending.partial_path(), communicator);
-    write_description(file, solution, step, plans);
-    write(create_mesh_group(file, solution.box()), solution, settings, blocks, plans,
-          pending.partial_path());
-    file.close();
-  } catch (const hdf5::Error& error) {
-    failure = fmt::format("cannot write {}: {}", path.string(), error.what());
-  }
-  if (const auto message = communicator.first_message(failure)) throw RunError(*message);
-  write_on_root(communicator, [&] { pending.commit(); });
+  SharedFile file(path, solution.communicator(), file_bytes(plans, settings),
+                  hdf5::Structure::plain, [&](hdf5::Group& root) {
+                    write_description(root, solution, step, plans);
+                    create_levels(create_mesh_group(root, solution.box()), solution.box(), settings,
+                                  plans);
+                  });
+  file.fill([&](const hdf5::Group& root) {
+    write(root.group("VTKHDF"), solution, settings, blocks, plans, file);
+  });
+  file.commit(SharedFile::Durability::cached);
 }
 
 }  // namespace squall

@@ -62,6 +62,7 @@ ExitStatus exit_status(Status status) {
 }  // namespace
 
 ExitStatus run_command(const RunOptions& options, const Communicator& communicator) {
+  StopSignals::heed_warnings();
   const Problem problem =
       load_problem(options.problem.file_or_name, options.problem.overrides, communicator);
   OutputFolder folder(options.output.value_or("output/" + problem.name), problem, claim_of(options),

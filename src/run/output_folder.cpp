@@ -60,8 +60,11 @@ OutputFolder::OutputFolder(fs::path path, const Problem& problem, Claim claim,
   }
   refuse_on_root(communicator, [&] {
     has_checkpoint_ = lock_ && fs::exists(checkpoint());
+    has_later_frames_ = std::ranges::any_of(
+        results(), [&](const fs::path& file) { return is_frame(file) && number_in(file) > 0; });
     return objection(claim);
   });
+  has_later_frames_ = communicator.any(has_later_frames_);
   has_checkpoint_ = communicator.any(has_checkpoint_);
 }
 

@@ -27,9 +27,11 @@ class OutputFolder {
   void prepare(const Problem& problem, const Communicator& communicator,
                std::optional<std::size_t> kept_frames = std::nullopt);
 
-  /// These two tell what the folder held at first.
+  /// These three tell what the folder held at first.
   [[nodiscard]] const std::optional<Problem>& earlier_problem() const { return earlier_problem_; }
   [[nodiscard]] bool has_checkpoint() const { return has_checkpoint_; }
+  /// Snapshots or lines of more than the initial state.
+  [[nodiscard]] bool has_later_frames() const { return has_later_frames_; }
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::filesystem::path problem() const { return path_ / "problem.toml"; }
@@ -55,6 +57,7 @@ class OutputFolder {
   std::optional<FolderLock> lock_;  ///< on the root, once the folder exists
   std::optional<Problem> earlier_problem_;
   bool has_checkpoint_ = false;
+  bool has_later_frames_ = false;
   std::vector<std::string> line_names_;  ///< of this run and of the earlier one
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "amr/exec/profile_range.hpp"
 #include "io/checkpoint/writer.hpp"
 #include "io/line.hpp"
 #include "src/run/stopwatch.hpp"
@@ -35,6 +36,7 @@ Recorder::Recorder(const Problem& problem, const OutputFolder& folder, Simulatio
 template <class Work>
 void Recorder::timed(Work&& work) {
   device_.finish();
+  const ProfileRange range("output");
   const Stopwatch stopwatch;
   work();
   seconds_.all += stopwatch.seconds();
@@ -121,7 +123,7 @@ void Recorder::record_checkpoint(Notes notes) {
                        {"substeps_since_row", mark_.history.substeps_since_row},
                        {"time_of_row", mark_.history.time_of_row}});
   timed([&] {
-    write_on_root(communicator_, [&] { sync_frames(); });
+    write_on_each(communicator_, [&] { sync_frames(); });
     const Stopwatch stopwatch;
     write_checkpoint(folder_.checkpoint(), solver_.state(), notes,
                      history_.text().substr(0, mark_.history.bytes));
@@ -130,11 +132,13 @@ void Recorder::record_checkpoint(Notes notes) {
 }
 
 // No resumed run will write these again, so they must outlast a power cut as the checkpoint does.
+// Each node has a cache of its own.
 void Recorder::sync_frames() {
   for (; frames_synced_ < mark_.frames; ++frames_synced_) {
     std::vector files{folder_.snapshot(frames_synced_)};
-    for (const Line& line : settings_.lines)
-      files.push_back(folder_.line(line.name, frames_synced_));
+    for (const Line& line : settings_.lines) {
+      if (communicator_.is_root()) files.push_back(folder_.line(line.name, frames_synced_));
+    }
     for (const std::filesystem::path& file : files) {
       if (exists(file)) Descriptor(file).sync();
     }
@@ -166,8 +170,8 @@ void Recorder::write_history() {
     write_on_root(communicator_, [&] {
       const std::string_view text = history_.text();
       if (history_file_) {
-        history_file_->append(text.substr(std::exchange(history_written_, text.size())));
-        history_file_->flush();
+        history_file_->append(text.substr(history_written_));
+        history_written_ = text.size();
         return;
       }
       write_whole_file(folder_.history(), text);

@@ -48,7 +48,11 @@ Start find_start(const Problem& problem, const OutputFolder& folder,
       return {.is_finished = true};
     }
   }
-  if (!folder.has_checkpoint()) return {};
+  if (!folder.has_checkpoint()) {
+    // Starting again replaces them, and only the same flow would bring them back.
+    if (last_run && folder.has_later_frames()) check_can_resume(*last_run, problem, 0, 0);
+    return {};
+  }
 
   auto checkpoint = std::make_unique<Checkpoint>(folder.checkpoint(), communicator);
   const Notes& notes = checkpoint->run_notes();

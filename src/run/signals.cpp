@@ -12,8 +12,9 @@ void note(int signal) { last_signal = signal; }
 
 }  // namespace
 
+void StopSignals::heed_warnings() { std::signal(SIGUSR1, note); }
+
 StopSignals::StopSignals() {
-  last_signal = 0;
   earlier_handlers_ = {{SIGINT, std::signal(SIGINT, note)},
                        {SIGTERM, std::signal(SIGTERM, note)},
                        {SIGUSR1, std::signal(SIGUSR1, note)},
@@ -23,6 +24,7 @@ StopSignals::StopSignals() {
 
 StopSignals::~StopSignals() {
   for (const auto& [signal, handler] : earlier_handlers_) std::signal(signal, handler);
+  last_signal = 0;
 }
 
 int StopSignals::received() { return last_signal; }

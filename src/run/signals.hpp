@@ -15,6 +15,10 @@ class StopSignals {
   StopSignals(const StopSignals&) = delete;
   StopSignals& operator=(const StopSignals&) = delete;
 
+  /// Takes in SIGUSR1 from now on. A queue may send it during a long set-up, in which the other two
+  /// should still kill at once.
+  static void heed_warnings();
+
   /// The last one that this rank has received, or 0.
   static int received();
   static std::string name(int signal);

@@ -5,10 +5,13 @@
 
 #include <numeric>
 
+#include "amr/exec/profile_range.hpp"
+
 namespace squall {
 
 Simulation set_up(const Problem& problem, DeviceChoice choice, const Communicator& communicator,
                   SavedState* saved) {
+  const ProfileRange range("setup");
   try {
     Simulation simulation{Device::open(choice, communicator), nullptr};
     const Method& method = method_named(problem.flow.scheme.method);

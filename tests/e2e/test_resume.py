@@ -1,10 +1,12 @@
 """However a run is broken off, resuming it gives the files of an unbroken one."""
 
 import json
+import os
 import random
 import resource
 import shutil
 import signal
+import subprocess
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +15,7 @@ import h5py
 import numpy as np
 import pytest
 
-from validation.driver import to_toml
+from validation.driver import MPI_ENVIRONMENT, read_table, to_toml
 from validation.problems import corner_blast
 
 RESUME = ["--resume"]
@@ -226,6 +228,15 @@ def test_resume_does_not_replace_files_that_no_run_wrote(squall):
     assert contents(squall.folder) == {"history.csv": b"mine"}
 
 
+def test_without_a_checkpoint_another_flow_does_not_replace_the_snapshots(squall, folder):
+    (folder / "checkpoint.h5").unlink()
+    before = contents(folder)
+    run = squall.run(blast(), {"fluid.gamma": 1.4}, output=folder, options=RESUME, status=2)
+    assert "fluid.gamma" in run.stderr
+    assert contents(folder) == before
+    assert_same_results(squall.run(blast(), output=folder, options=RESUME), squall.run(blast()))
+
+
 def cut_short(path):
     path.write_bytes(path.read_bytes()[:-1000])
 
@@ -271,6 +282,56 @@ def test_a_full_disk_keeps_the_last_checkpoint(squall, ranks):
     assert run.stderr.count("checkpoint.h5: File too large") == 1
     assert contents(out).keys() == before.keys()
     assert contents(out)["checkpoint.h5"] == before["checkpoint.h5"]
+
+
+def run_with_an_odd_rank(squall, odd_start, *arguments):
+    """Two ranks, the second of which is started by the words `odd_start`."""
+    rank = [str(squall.binary), "run", *arguments, "--device", squall.device, "--output", "out"]
+    return subprocess.run(
+        ["mpirun", "--timeout", "100", "-n", "1", *rank, ":", "-n", "1", *odd_start, *rank],
+        cwd=squall.folder,
+        env={**MPI_ENVIRONMENT, **os.environ},
+        capture_output=True,
+        text=True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("snapshots", "name"), [("false", "checkpoint.h5"), ("true", "snapshot_00000.hdf")]
+)
+def test_a_write_that_fails_on_one_rank_ends_all(squall, snapshots, name):
+    """The root finds room for the file, as on a disk that fills up during the write."""
+    settings = [
+        "mesh.cells=[64,64,64]",
+        "time={end=1,max_steps=0}",
+        f"output.snapshots={snapshots}",
+    ]
+    limit = ["prlimit", "--fsize=6000000"]
+    done = run_with_an_odd_rank(squall, limit, "uniform", *(f"--set={s}" for s in settings))
+    assert done.returncode == 1
+    assert done.stderr.count(f"cannot write out/{name}: Write failed; the disk") == 1
+    assert contents(squall.folder / "out").keys() == {"history.csv", "problem.toml", "summary.json"}
+
+
+def test_a_folder_that_one_rank_cannot_see_ends_all(squall):
+    (squall.folder / "elsewhere").mkdir()
+    done = run_with_an_odd_rank(squall, ["env", "--chdir=elsewhere"], "sod")
+    assert done.returncode == 1
+    assert "rank 1 does not see the folder" in done.stderr
+
+
+def test_a_full_disk_leaves_no_half_row(squall):
+    settings = {"output.history_steps": 1, "output.snapshots": False}
+    out = squall.folder / "out"
+    with started(squall, {**endless(), **settings}, out) as process:
+        wait_for((out / "history.csv").exists, process)
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (100_001, 100_001))
+        _, stderr = process.communicate(timeout=120)
+    assert process.returncode == 1
+    assert "history.csv: File too large" in stderr
+    steps = read_table(out / "history.csv")["step"]
+    assert list(steps) == list(range(len(steps)))
+    assert (out / "history.csv").read_text().endswith("\n")
 
 
 def test_a_failed_run_keeps_its_last_good_checkpoint(squall):
@@ -339,6 +400,17 @@ def test_a_signal_leaves_a_checkpoint(squall, number, ranks):
     assert number.name in stderr
     steps = json.loads((out / "summary.json").read_text())["steps"]
     assert_goes_on_unbroken(squall, endless(), out, steps + 5)
+
+
+def test_the_queues_warning_during_the_set_up_stops_the_run_cleanly(squall):
+    out = squall.folder / "out"
+    out.mkdir()  # so that the lock is taken before the set-up
+    with started(squall, corner_blast(2, 256, 3, 0.1, 1e9), out) as process:
+        wait_for((out / ".squall.lock").exists, process)
+        process.send_signal(signal.SIGUSR1)
+        process.communicate(timeout=120)
+    assert process.returncode == 3
+    assert (out / "checkpoint.h5").exists()
 
 
 def test_the_walltime_leaves_a_checkpoint(squall):
