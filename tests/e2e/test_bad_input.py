@@ -29,7 +29,11 @@ end = 0.01
 # The line that replaces the one with the same key, and what the message must hold.
 FAULTS = {
     "misspelt key": ("pressure", "presure = 1", ["initial.presure", 'did you mean "pressure"']),
-    "unknown key": ("end", "colour = 1", ["time.colour", "unknown key", "end, max_steps, steady and"]),
+    "unknown key": (
+        "end",
+        "colour = 1",
+        ["time.colour", "unknown key", "end, max_steps, steady and"],
+    ),
     "wrong table": ("riemann", "gamma = 1.4", ["solver.gamma", "[fluid]"]),
     "wrong type": ("gamma", "gamma = true", ["fluid.gamma", "expected a number"]),
     "wrong length": ("velocity", "velocity = [0, 0, 0]", ["initial.velocity", "a list of 2"]),
