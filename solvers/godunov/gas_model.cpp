@@ -59,13 +59,15 @@ void GasModel::set_scales(const Scales& scales) {
   bounds_.assign(scales.bounds);
   sides_ = std::make_unique<Sides>(flow_, units_, device_);
   pipeline_.set_units(units_);
+  const double limit = cfl_limit(integrator_, flow_.box.dimension);
+  in_double_ = gas_constants<double>(flow_, units_, limit);
+  in_single_ = gas_constants<float>(flow_, units_, limit);
 }
 
 GasJob GasModel::job(const MeshView& mesh) const {
-  const double limit = cfl_limit(integrator_, flow_.box.dimension);
   return {mesh,
-          gas_constants<double>(flow_, units_, limit),
-          gas_constants<float>(flow_, units_, limit),
+          in_double_,
+          in_single_,
           units_.speed,
           flow_.fluid.viscosity / (units_.density * units_.speed * flow_.box.spacing(0, 0)),
           integrator_ == Integrator::ctu,

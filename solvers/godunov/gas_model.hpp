@@ -69,6 +69,8 @@ class GasModel final : public Model {
   Communicator communicator_;
   Pipeline pipeline_;
   Units units_;
+  GasConstants<double> in_double_{};
+  GasConstants<float> in_single_{};
   std::unique_ptr<Sides> sides_;
   Buffer<ScalarBounds> bounds_;
   Buffer<StepReport> report_;

@@ -28,9 +28,9 @@ class GodunovSolver final : public Solver {
         grid_(device, communicator, flow_.box, storage_of(flow_, integrator, model_.work_bytes()),
               model_),
         probe_(grid_),
-        current_(grid_),
+        backstage_(grid_),
         regridder_(grid_, flow_.scheme.subcycle),
-        stepper_(flow_, integrator, model_, grid_),
+        stepper_(flow_, integrator, model_, grid_, backstage_),
         level_choice_(flow_.refine) {
     if (saved != nullptr) {
       restore(*saved);
@@ -115,8 +115,8 @@ class GodunovSolver final : public Solver {
     std::vector<double> bounds;
     for (const auto& [lower, upper] : scales_.bounds) bounds.insert(bounds.end(), {lower, upper});
     notes.values["scalar_bounds"] = bounds;
-    current_.show(Pool::current, reached_.time);
-    return {current_, grid_.storage().variables, grid_.storage().precision, notes};
+    backstage_.show(Pool::current, reached_.time);
+    return {backstage_, grid_.storage().variables, grid_.storage().precision, notes};
   }
 
  private:
@@ -216,7 +216,7 @@ class GodunovSolver final : public Solver {
   GasModel model_;
   Grid grid_;
   Probe probe_;
-  Probe current_;  ///< never shows a side step
+  Probe backstage_;  ///< for the stepper and for checkpoints, while outputs see `probe_`
   Regridder regridder_;
   Stepper stepper_;
   LevelChoice level_choice_;

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "solvers/godunov/sides.hpp"
 #include "solvers/godunov/sources.hpp"
+#include "solvers/sides.hpp"
 
 namespace squall {
 namespace {
@@ -32,6 +32,8 @@ int batch_size_for(const Box& box, const Device& device) {
 Pipeline::Pipeline(const FlowCase& flow, Integrator integrator, Device& device)
     : flow_(flow),
       device_(device),
+      walled_sides_(walled_sides(flow)),
+      has_sources_(has_sources(flow)),
       batch_size_(batch_size_for(flow.box, device)),
       work_(device),
       predictor_rates_(device),
@@ -81,7 +83,7 @@ std::size_t Pipeline::lay_out(const Stages& stages, int patches, UpdateJob& job)
   job.predicted =
       blocks(stages.predictor.launch != nullptr, stages.predictor.rim, gas_variables(flow_));
   job.midway =
-      blocks(flow_.fluid.viscosity > 0 || has_sources(flow_), stages.gas.rim, gas_variables(flow_));
+      blocks(flow_.fluid.viscosity > 0 || has_sources_, stages.gas.rim, gas_variables(flow_));
   job.mass_fluxes = blocks(!flow_.scalar_names.empty(), stages.gas.rim, flow_.box.dimension);
   return used;
 }
@@ -96,8 +98,8 @@ void Pipeline::run(const BoundaryJob& boundaries, int first, int count, Caution 
                 flow_.scheme.limiter,
                 is_first_order,
                 is_first_order ? RiemannSolver::hlle : flow_.scheme.riemann,
-                walled_sides(flow_),
-                has_sources(flow_),
+                walled_sides_,
+                has_sources_,
                 0,
                 {},
                 {},

@@ -41,6 +41,8 @@ class Pipeline {
 
   const FlowCase& flow_;
   Device& device_;
+  int walled_sides_;
+  bool has_sources_;
   SupportKernels support_{};
   FormulaKernels formulas_{};
   Stages chosen_;

@@ -10,12 +10,13 @@
 
 namespace squall {
 
-Stepper::Stepper(const FlowCase& flow, Integrator integrator, GasModel& model, Grid& grid)
+Stepper::Stepper(const FlowCase& flow, Integrator integrator, GasModel& model, Grid& grid,
+                 Probe& probe)
     : flow_(flow),
       cfl_limit_(cfl_limit(integrator, flow.box.dimension)),
       model_(model),
       grid_(grid),
-      probe_(grid) {}
+      probe_(probe) {}
 
 double Stepper::stiffness(Pool pool, double time) {
   if (const auto constant = stiffness_.constant()) return *constant;

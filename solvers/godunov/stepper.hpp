@@ -31,7 +31,8 @@ struct Attempt {
 /// wrong. Calls that are not const are collective.
 class Stepper {
  public:
-  Stepper(const FlowCase& flow, Integrator integrator, GasModel& model, Grid& grid);
+  /// It turns `probe` to whichever state it must look at.
+  Stepper(const FlowCase& flow, Integrator integrator, GasModel& model, Grid& grid, Probe& probe);
 
   /// Of the current state. Throws `SettingError` if it is not physical.
   StepLimits initial_limits();
@@ -61,7 +62,7 @@ class Stepper {
   double cfl_limit_;
   GasModel& model_;
   Grid& grid_;
-  Probe probe_;
+  Probe& probe_;
   bool sides_vary_ = sides_vary_in_time(flow_);
   Expression stiffness_;
   std::int64_t redone_steps_ = 0;

@@ -36,16 +36,6 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
     }
   }
 
-  template <class Plane>
-  SQUALL_INLINE void fetch(int z, Plane& plane) const {
-    this->team_.fetch(this->extra_.slabs, z, plane);
-  }
-  template <class Plane>
-  SQUALL_INLINE void receive(Plane& plane) const {
-    this->team_.convert(plane,
-                        [&](const State& u) SQUALL_LAMBDA { return this->gas().primitive(u); });
-  }
-
   template <int Axis>
   [[nodiscard]] SQUALL_INLINE State solve(State left, State right, int c, int z) const {
     if (Can > Abilities::scalars && (walled_faces_ >> 2 * Axis & 3) != 0) {

@@ -50,6 +50,17 @@ class PatchScheme {
     });
   }
 
+  /// Unless a scheme has its own, these two fill a plane with the gas's primitive state.
+  template <class Plane>
+  SQUALL_INLINE void fetch(int z, Plane& plane) const {
+    team_.fetch(extra_.slabs, z, plane);
+  }
+  template <class Plane>
+  SQUALL_INLINE void receive(Plane& plane) const {
+    team_.convert(plane,
+                  [&](const Vec<V, Gas::count>& u) SQUALL_LAMBDA { return gas().primitive(u); });
+  }
+
   template <class Planes>
   SQUALL_INLINE void begin(const Planes& /*ring*/, int /*z*/) {}
   SQUALL_INLINE void finish() {}

@@ -30,16 +30,6 @@ class FirstOrderHalfStep : public PatchScheme<GasType, PredictorTeam<GasType, Re
 
   static SQUALL_INLINE bool records() { return false; }
 
-  template <class Plane>
-  SQUALL_INLINE void fetch(int z, Plane& plane) const {
-    this->team_.fetch(this->extra_.slabs, z, plane);
-  }
-  template <class Plane>
-  SQUALL_INLINE void receive(Plane& plane) const {
-    this->team_.convert(plane,
-                        [&](const State& u) SQUALL_LAMBDA { return this->gas().primitive(u); });
-  }
-
   template <class Planes, class Faces>
   SQUALL_INLINE void predict(const Planes& ring, int z, bool inside, Faces& faces) const {
     this->team_.all(Crew::grown(inside ? 1 : 0), [&](int c) SQUALL_LAMBDA {
