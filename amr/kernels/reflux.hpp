@@ -24,9 +24,10 @@ SQUALL_INLINE void each_corrected_cell(const PatchAccess<T>& patch, F f) {
 }
 
 /// Gives the cells beside finer patches the finer side's fluxes in place of their own (Berger and
-/// Colella 1989). `time_scale` turns dt into the units of the fluxes.
+/// Colella 1989). `time_scale` turns dt into the units of the fluxes. The last `unconserved`
+/// variables have none.
 template <class Threads, int Count, class T>
-SQUALL_INLINE void reflux(const PatchAccess<T>& patch, double time_scale) {
+SQUALL_INLINE void reflux(const PatchAccess<T>& patch, double time_scale, int unconserved = 0) {
   const int level = patch.patch.location.level;
   each_corrected_cell<Threads>(patch, [&](int face, int along) SQUALL_LAMBDA {
     const double ratio = time_scale * patch.level().dt / patch.mesh.box.spacing(face / 2, level);
@@ -36,7 +37,8 @@ SQUALL_INLINE void reflux(const PatchAccess<T>& patch, double time_scale) {
     const CellRef<T> cell = patch.next().at(cell_on_face(face, along));
     cell.set(cell.template get<Count>() +
              factor * (own.template get<Count>() - finer.template get<Count>()));
-    for (int v = Count; v < patch.mesh.variables; ++v) cell[v] += factor * (own[v] - finer[v]);
+    for (int v = Count; v < patch.mesh.variables - unconserved; ++v)
+      cell[v] += factor * (own[v] - finer[v]);
   });
 }
 

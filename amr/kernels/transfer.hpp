@@ -11,8 +11,9 @@ namespace squall {
 
 /// `Physics` gives `Real`, `dimension`, the `count` of its variables, and `resembles(child,
 /// parent)`, which says whether an interpolated state is fit for use. Further stored
-/// variables are the first one times a fraction.
-template <class Physics>
+/// variables are the first one times a fraction, but for the last `Smooth`: those need no limiter,
+/// and do not change within a step.
+template <class Physics, int Smooth = 0>
 struct TransferKernel : KernelShape<32, NoScratch, 4> {
   using Job = TransferJob;
   using T = typename Physics::Real;
@@ -138,7 +139,7 @@ struct TransferKernel : KernelShape<32, NoScratch, 4> {
     };
     const auto masses = make_vec<1 << dim>(
         [&](int which) SQUALL_LAMBDA { return to.at(child_cell(eldest, which))[0]; });
-    for (int v = count; v < source.mesh.variables; ++v) {
+    for (int v = count; v < source.mesh.variables - Smooth; ++v) {
       const T start = now[v] / now[0];
       const T center = at_time(v) / at_time(0);
       T least = lesser(start, center);
@@ -166,6 +167,20 @@ struct TransferKernel : KernelShape<32, NoScratch, 4> {
       for (int which = 0; which < 1 << dim; ++which) {
         to.at(child_cell(eldest, which))[v] =
             masses[which] * (center + scale * (child_offset(offsets, which) - drift));
+      }
+    }
+  }
+
+  static SQUALL_INLINE void interpolate_smooth(const PatchAccess<T>& source, const Index& cell,
+                                               const Slab<T>& to, const Index& eldest) {
+    for (int v = source.mesh.variables - Smooth; v < source.mesh.variables; ++v) {
+      const auto offsets = make_vec<dim>([&](int axis) SQUALL_LAMBDA {
+        return T(0.125) *
+               (source.cell(shifted(cell, axis, 1))[v] - source.cell(shifted(cell, axis, -1))[v]);
+      });
+      const T center = source.now().at(cell)[v];
+      SQUALL_UNROLL for (int which = 0; which < 1 << dim; ++which) {
+        to.at(child_cell(eldest, which))[v] = center + child_offset(offsets, which);
       }
     }
   }
@@ -199,8 +214,9 @@ struct TransferKernel : KernelShape<32, NoScratch, 4> {
       SQUALL_UNROLL for (int which = 0; which < 1 << dim; ++which) {
         to.at(child_cell({2 * x, 2 * y, 2 * z}, which)).set(choose(sloped, child(which), center));
       }
+      if constexpr (Smooth > 0) interpolate_smooth(source, cell, to, {2 * x, 2 * y, 2 * z});
     });
-    if (source.mesh.variables == count) return;
+    if (source.mesh.variables == count + Smooth) return;
     Threads::each(half(0), half(1), half(2), [&](int x, int y, int z) SQUALL_LAMBDA {
       interpolate_fractions(source, {first[0] + x, first[1] + y, first[2] + z}, to,
                             {2 * x, 2 * y, 2 * z});

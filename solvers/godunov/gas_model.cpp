@@ -70,6 +70,7 @@ GasJob GasModel::job(const MeshView& mesh) const {
           in_single_,
           units_.speed,
           flow_.fluid.viscosity / (units_.density * units_.speed * flow_.box.spacing(0, 0)),
+          conserved_variables(flow_),
           integrator_ == Integrator::ctu,
           bounds_.data(),
           report_.data(),
@@ -150,7 +151,7 @@ void GasModel::correct(const MeshView& mesh, const int* patches, int count) {
 }
 
 void GasModel::tag(const MeshView& mesh, double horizon, Demand* demands, int count) {
-  const TagJob blank{job(mesh), 0, 0, 0, 0, 0, horizon, demands};
+  const TagJob blank{job(mesh), 0, 0, 0, 0, 0, horizon, 0, demands};
   TagJob on_gas = blank;
   for (const auto& [field, threshold] : flow_.refine.criteria) {
     if (field == "density") {

@@ -15,8 +15,8 @@ namespace {
 Storage storage_of(const FlowCase& flow, Integrator integrator, double work_bytes) {
   const bool reads_far =
       integrator == Integrator::van_leer || flow.scheme.reconstruction == Reconstruction::ppm;
-  return {flow.scheme.precision, stored_variables(flow), reads_far ? 4 : 2, flow.refine.levels > 0,
-          work_bytes};
+  return {flow.scheme.precision, conserved_variables(flow), reads_far ? 4 : 2,
+          flow.refine.levels > 0, work_bytes};
 }
 
 class GodunovSolver final : public Solver {

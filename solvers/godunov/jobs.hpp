@@ -75,6 +75,7 @@ struct GasJob {
   GasConstants<float> in_single;
   double speed_unit;
   double viscosity_over_dx;  ///< on the coarsest level
+  int conserved;             ///< the variables of the gas and its scalars, which come first
   bool signal_by_axis;       ///< the fastest axis counts, and not the sum over the axes
   const ScalarBounds* bounds;
   StepReport* report;
@@ -155,6 +156,7 @@ struct TagJob : GasJob {
   double scalar_weight;     ///< if this is not 0, the others are
   int scalar;
   double horizon;
+  double speed_gain;  ///< what an acceleration adds to the mean speed over that time
   Demand* demands;
 };
 

@@ -75,7 +75,7 @@ std::vector<Expression> predictor_rates(const FlowCase& flow, const Units& units
 
 std::vector<Expression> corrector_rates(const FlowCase& flow, const Units& units) {
   const int dimension = flow.box.dimension;
-  const int variables = stored_variables(flow);
+  const int variables = conserved_variables(flow);
   const auto fraction = [&](int variable, int state) {
     return Expression::stored(state * variables + variable) / Expression::stored(state * variables);
   };

@@ -44,7 +44,7 @@ FlowState Units::from_stored(const FlowCase& flow) const {
   }
   state.pressure = (Expression::stored(gas_variables(flow) - 1) - 0.5 * twice_kinetic) *
                    ((flow.fluid.gamma - 1) * pressure());
-  for (int v = gas_variables(flow); v < stored_variables(flow); ++v)
+  for (int v = gas_variables(flow); v < conserved_variables(flow); ++v)
     state.scalars.push_back(Expression::stored(v) / mass);
   return state;
 }

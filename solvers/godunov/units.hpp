@@ -30,7 +30,7 @@ struct Units {
 };
 
 inline int gas_variables(const FlowCase& flow) { return flow.box.dimension + 2; }
-inline int stored_variables(const FlowCase& flow) {
+inline int conserved_variables(const FlowCase& flow) {
   return gas_variables(flow) + static_cast<int>(flow.scalar_names.size());
 }
 

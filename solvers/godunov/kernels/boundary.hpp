@@ -93,7 +93,7 @@ class OuterCells {
       if (mirrors(axis)) state[1 + axis] = -state[1 + axis];
     }
     to.set(state);
-    for (int v = count; v < job_.mesh.variables && !is_midway(); ++v) to[v] = from[v];
+    for (int v = count; v < job_.conserved && !is_midway(); ++v) to[v] = from[v];
   }
 
   [[nodiscard]] SQUALL_INLINE State primitive(const Index& cell) const {
@@ -153,7 +153,7 @@ class OuterCells {
     state[Gas::last] /= w[0];
     if (!self.is_midway()) state = gas_of<Gas>(job).conserved(w);
     for (int v = 0; v < count; ++v) to[v] = static_cast<T>(state[v]);
-    for (int v = count; v < job.mesh.variables && !self.is_midway(); ++v) {
+    for (int v = count; v < job.conserved && !self.is_midway(); ++v) {
       const CellRef<const T> from = self.stored(source);
       double fraction = from[v] / from[0];
       if (supplier != inside) {

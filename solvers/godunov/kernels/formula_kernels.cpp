@@ -55,7 +55,7 @@ struct AddSources : KernelShape<128> {
   static SQUALL_INLINE void run(const Job& job, int item, Scratch& /*scratch*/) {
     const int dimension = job.mesh.box.dimension;
     const int planes = dimension == 3 ? patch_edge : 1;
-    const int variables = job.mesh.variables;
+    const int variables = job.conserved;
     const PatchAccess<T> patch{job.mesh, job.mesh.patches[job.first_patch + item / planes],
                                dimension};
     const Slab<const T> midway =

@@ -64,7 +64,7 @@ struct MendKernel : KernelShape<Gas::dimension == 3 ? 128 : 32> {
                         is_left = true;
                         return;
                       }
-                      for (int v = count; v < job.mesh.variables; ++v)
+                      for (int v = count; v < job.conserved; ++v)
                         is_left |= !mend_scalar(job, cube, v);
                     });
       if (!Threads::vote(is_left)) break;
@@ -77,7 +77,7 @@ struct MendKernel : KernelShape<Gas::dimension == 3 ? 128 : 32> {
                         patch.patch.location.level)) {
         report_failure(job, Failure::gas, number, offset);
       }
-      for (int v = count; v < job.mesh.variables; ++v) {
+      for (int v = count; v < job.conserved; ++v) {
         if (strays(job.bounds[v - count], cell[v], cell[0]))
           report_failure(job, Failure::scalar, number, offset);
       }
@@ -113,7 +113,7 @@ struct MendKernel : KernelShape<Gas::dimension == 3 ? 128 : 32> {
     mixing = lesser(2 * mixing, T(1));
     // Redoing the step does less harm than flattening so many cells.
     if (cube.edge > 4 && mixing > T(0.125)) return false;
-    for (int v = 0; v < job.mesh.variables; ++v) {
+    for (int v = 0; v < job.conserved; ++v) {
       const T target = cube.mean(v);
       cube.each([&](CellRef<T> cell) SQUALL_LAMBDA { cell[v] += mixing * (target - cell[v]); });
     }

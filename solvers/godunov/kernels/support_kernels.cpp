@@ -17,13 +17,13 @@ struct CorrectKernel : KernelShape<Gas::dimension == 3 ? 256 : 32> {
   static SQUALL_INLINE void run(const Job& job, int item, NoScratch& /*scratch*/) {
     const int number = job.patches[item];
     const PatchAccess<T> patch{job.mesh, job.mesh.patches[number], Gas::dimension};
-    reflux<Threads, Gas::count>(patch, job.speed_unit);
+    reflux<Threads, Gas::count>(patch, job.speed_unit, job.mesh.variables - job.conserved);
     Watch<Gas, T> watch;
     each_corrected_cell<Threads>(patch, [&](int face, int along) SQUALL_LAMBDA {
       const CellRef<T> cell = patch.next().at(cell_on_face(face, along));
       bool is_bad = watch.observe(job, gas_of<Gas>(job).primitive(cell.template get<Gas::count>()),
                                   patch.patch.location.level);
-      for (int v = Gas::count; v < job.mesh.variables; ++v)
+      for (int v = Gas::count; v < job.conserved; ++v)
         is_bad |= strays(job.bounds[v - Gas::count], cell[v], cell[0]);
       if (is_bad) report_trouble(job, number);
     });

@@ -63,9 +63,9 @@ struct TagKernel : KernelShape<TagTeam<Gas>::threads, TagScratch<Gas>, 3> {
                                           plane(z).get(c - Crew::step(axis));
                                  }));
         if (!any(score > T(keep_level_above))) return;
-        const V sound = on_scalar ? V{} : gas.sound_speed(w);
+        const V lead = (on_scalar ? V{} : gas.sound_speed(w)) + static_cast<T>(job.speed_gain);
         const auto travel = make_vec<dim>([&](int axis) SQUALL_LAMBDA {
-          return by_aspect(job, axis, cells_per_speed * (magnitude(w[1 + axis]) + sound));
+          return by_aspect(job, axis, cells_per_speed * (magnitude(w[1 + axis]) + lead));
         });
         for (int i = 0; i < lane_count<T>; ++i) {
           if (lane(score, i) <= T(keep_level_above)) continue;
