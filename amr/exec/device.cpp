@@ -15,7 +15,7 @@ namespace {
 
 /// In the order of `Phase`; `idle` has none.
 constexpr auto phase_names = std::to_array<const char*>(
-    {nullptr, "kernels", "halos", "waiting", "regridding", "reductions"});
+    {nullptr, "kernels", "halos", "waiting", "regridding", "reductions", "multigrid"});
 
 const char* name_of(Phase phase) { return phase_names[static_cast<std::size_t>(phase)]; }
 

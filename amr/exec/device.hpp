@@ -12,7 +12,7 @@ namespace squall {
 enum class DeviceChoice { automatic, cpu, gpu };
 
 /// What a run spends its time on.
-enum class Phase { idle, kernels, halos, waiting, regridding, reductions };
+enum class Phase { idle, kernels, halos, waiting, regridding, reductions, multigrid };
 
 /// Where kernels run and their data lives: this rank's CPU threads, or one GPU. Copies and kernels
 /// take effect in the order of their calls.

@@ -33,6 +33,19 @@ SQUALL_INLINE void add_to_sum(const TallyView& tally, int item, int entry, Lanes
   add_digit(2, high >> 32);
 }
 
+/// Lanes of either precision as lanes of doubles, of which there may be half as many.
+template <class V, class Combine>
+SQUALL_INLINE Lanes<double> widened(V values, [[maybe_unused]] Combine combine) {
+  Lanes<double> result{};
+  SQUALL_UNROLL for (int i = 0; i < lane_count<double>; ++i) {
+    double value = lane(values, i);
+    if constexpr (lanes_in < V >> lane_count<double>)
+      value = combine(value, lane(values, i + lane_count<double>));
+    set_lane(result, i, value);
+  }
+  return result;
+}
+
 /// The larger of two numbers, or NaN if either is.
 template <class V>
 SQUALL_INLINE V greater_or_nan(V a, V b) {

@@ -9,8 +9,8 @@
 namespace squall {
 
 /// The phases of a run after its set-up. "other" is the stepping time that none of the rest holds.
-inline constexpr std::array study_phases{"kernels",    "halos",  "waiting", "regridding",
-                                         "reductions", "output", "other"};
+inline constexpr std::array study_phases{"kernels",    "halos",     "waiting", "regridding",
+                                         "reductions", "multigrid", "output",  "other"};
 
 /// The figures of one run.
 struct Measurement {

@@ -1,0 +1,143 @@
+#include "amr/multigrid/multigrid.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+
+#include "amr/errors.hpp"
+
+namespace squall {
+namespace {
+
+constexpr int most_cycles = 200;
+/// A cycle that leaves more of the residual than this calls for conjugate gradients.
+constexpr double slow_cycle = 0.3;
+
+/// Flexible conjugate gradients, which need no symmetry of the cycle. They deal with what coarse
+/// levels cannot show: a small outlet in a wall, or very long cells.
+class ConjugateGradients {
+ public:
+  static constexpr int field_count = 5;
+
+  ConjugateGradients(Cycle& cycle, LinearSystem& system,
+                     const std::array<CellField, field_count>& fields)
+      : cycle_(cycle),
+        system_(system),
+        start_(fields[0]),
+        residual_(fields[1]),
+        change_(fields[2]),
+        direction_(fields[3]),
+        image_(fields[4]),
+        measured_(cycle.measure(system, false, residual_)) {}
+
+  Residual iterate() {
+    const CellField& x = system_.unknown;
+    cycle_.combine(start_, 1, x, 0, x);
+    cycle_.run(system_, measured_);
+    cycle_.measure(system_, false, change_);
+    // The cycle's correction, and what the operator makes of it.
+    cycle_.combine(x, 1, x, -1, start_);
+    cycle_.combine(change_, 1, residual_, -1, change_);
+    const bool is_first = energy_ <= 0;
+    const double kept = is_first ? 0 : -cycle_.dot(x, image_) / energy_;
+    cycle_.combine(direction_, 1, x, kept, is_first ? x : direction_);
+    cycle_.combine(image_, 1, change_, kept, is_first ? change_ : image_);
+    energy_ = cycle_.dot(direction_, image_);
+    const double length = energy_ > 0 ? cycle_.dot(direction_, residual_) / energy_ : 0;
+    cycle_.combine(x, 1, start_, length, direction_);
+    return measured_ = cycle_.measure(system_, false, residual_);
+  }
+
+ private:
+  Cycle& cycle_;
+  LinearSystem& system_;
+  CellField start_;
+  CellField residual_;
+  CellField change_;
+  CellField direction_;
+  CellField image_;
+  Residual measured_;
+  double energy_ = 0;
+};
+
+}  // namespace
+
+Multigrid::Multigrid(Grid& grid) : grid_(grid), cycle_(grid), right_(grid.device()) {
+  for (int i = 0; i < ConjugateGradients::field_count; ++i) krylov_.emplace_back(grid.device());
+}
+
+// The right side, the smoother's second array, and the coarser levels.
+double Multigrid::bytes_per_cell(Precision precision) { return 2.7 * bytes_of(precision); }
+
+int Multigrid::add_conditions(const Fixed& fixed) {
+  conditions_.emplace_back(grid_, fixed);
+  return static_cast<int>(conditions_.size()) - 1;
+}
+
+SideConditions& Multigrid::prepare(int conditions, double time) {
+  cycle_.update(std::ranges::any_of(conditions_, &SideConditions::is_mixed));
+  conditions_[conditions].update(cycle_.hierarchy(), time);
+  return conditions_[conditions];
+}
+
+bool Multigrid::fixes_somewhere(int conditions, double time) {
+  return prepare(conditions, time).is_fixed() != std::array<bool, 6>{};
+}
+
+CellField Multigrid::field(Buffer<std::byte>& buffer) const {
+  const int cells = grid_.box().patch_cells();
+  buffer.reserve(std::size_t{1} * grid_.slot_count() * cells * bytes_of(grid_.storage().precision));
+  return {buffer.data(), cells};
+}
+
+CellField Multigrid::right_side() { return field(right_); }
+
+Multigrid::Outcome Multigrid::solve(const Task& task) {
+  LinearSystem system{task.unknown, right_side(), &prepare(task.conditions, task.time), task.shift};
+  const PhaseScope phase(grid_.device(), Phase::multigrid);
+  const double epsilon = for_precision(grid_.storage().precision, []<class T>(T) -> double {
+    return std::numeric_limits<T>::epsilon();
+  });
+  Residual residual = cycle_.measure(system, task.reduction > 0);
+  const double goal =
+      std::max(task.reduction * residual.largest_right, task.gain * residual.largest);
+  Outcome outcome{0, 0, {residual.largest}};
+  std::optional<ConjugateGradients> accelerator;
+  while (std::isfinite(residual.mean) && outcome.cycles < most_cycles) {
+    const double before = residual.largest;
+    if (accelerator) {
+      residual = accelerator->iterate();
+    } else {
+      cycle_.run(system, residual);
+      residual = cycle_.measure(system, false);
+    }
+    ++outcome.cycles;
+    outcome.history.push_back(outcome.residual = residual.largest);
+    if (!std::isfinite(residual.mean)) break;
+    const bool is_slow = residual.largest > slow_cycle * before;
+    // Rounding the exact answer leaves a residual of up to one such unit.
+    const double round_off = epsilon * residual.largest_unknown * (is_slow ? 16 : 1);
+    if (residual.largest <= goal || residual.times_spacing <= task.tolerance ||
+        residual.over_diagonal <= round_off) {
+      return outcome;
+    }
+    if (is_slow && outcome.cycles > 1 && !accelerator) {
+      std::array<CellField, ConjugateGradients::field_count> fields;
+      std::ranges::transform(krylov_, fields.begin(),
+                             [&](Buffer<std::byte>& buffer) { return field(buffer); });
+      accelerator.emplace(cycle_, system, fields);
+    }
+  }
+  if (!std::isfinite(residual.mean)) {
+    throw RunError(
+        fmt::format("the multigrid solve for {} met a number that is not finite", task.name));
+  }
+  throw RunError(
+      fmt::format("the multigrid solve for {} did not converge: {} cycles took the residual from "
+                  "{:.2g} to {:.2g}; cells that are nearer to square would help",
+                  task.name, outcome.cycles, outcome.history.front(), outcome.residual));
+}
+
+}  // namespace squall

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <deque>
+#include <string_view>
+#include <vector>
+
+#include "amr/multigrid/cycle.hpp"
+
+namespace squall {
+
+/// Solves (shift - laplacian) x = b on the leaves of a grid, whose mesh it follows. The result does
+/// not depend on the number of ranks or threads. All calls are collective.
+///
+/// Across a level jump, the gradient is that between the coarse cell and the mean of the fine cells
+/// that would make up its neighbour. The fine side interpolates the coarse cell along the face.
+class Multigrid {
+ public:
+  /// By side: where x is 0 on it. Elsewhere x has no slope across it. For the value v in place of
+  /// 0, add 2 v / spacing^2 to b in the cell beside it.
+  using Fixed = SideConditions::Fixed;
+
+  /// A solve takes at least one cycle. It ends at the first of the three limits, or at round-off.
+  struct Task {
+    std::string_view name;  ///< for the message of a solve that fails
+    CellField unknown;      ///< holds the first guess
+    int conditions = 0;
+    double shift = 0;
+    double reduction = 0;  ///< bounds the residual over the largest b
+    double tolerance = 0;  ///< bounds the residual times the spacing
+    double gain = 0;       ///< bounds the residual over that of the first guess
+    double time = 0;       ///< for conditions that depend on it
+  };
+
+  struct Outcome {
+    int cycles;
+    double residual;
+    std::vector<double> history;  ///< the residual of the guess, and after each cycle
+  };
+
+  /// Throws `SettingError` for a box that is too long and narrow.
+  explicit Multigrid(Grid& grid);
+
+  static double bytes_per_cell(Precision precision);
+
+  /// Returns a value for `Task::conditions`. Comes before the first solve.
+  int add_conditions(const Fixed& fixed);
+  /// Whether x is fixed anywhere on the present mesh.
+  bool fixes_somewhere(int conditions, double time);
+  /// b, for the caller to fill.
+  CellField right_side();
+  /// With no shift and nothing fixed, b's mean is ignored and x gets a mean of 0. Throws `RunError`
+  /// if it does not converge.
+  Outcome solve(const Task& task);
+
+ private:
+  SideConditions& prepare(int conditions, double time);
+  CellField field(Buffer<std::byte>& buffer) const;
+
+  Grid& grid_;
+  Cycle cycle_;
+  std::deque<SideConditions> conditions_;
+  Buffer<std::byte> right_;
+  std::vector<Buffer<std::byte>> krylov_;
+};
+
+}  // namespace squall
