@@ -1,7 +1,6 @@
 #include "amr/regrid/remap.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace squall {
 namespace {
@@ -41,14 +40,6 @@ Transfer into_slot(const Box& box, Kind kind, int source, int slot, const Locati
   return transfer;
 }
 
-/// Where each rank's leaves start in the global order, and where the last rank's end.
-std::vector<std::int64_t> rank_starts(const Communicator& communicator, std::int64_t count) {
-  std::vector<std::int64_t> starts(communicator.size() + 1);
-  MPI_Allgather(&count, 1, MPI_INT64_T, &starts[1], 1, MPI_INT64_T, communicator.handle());
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  return starts;
-}
-
 }  // namespace
 
 Remap::Remap(const Grid& grid, std::span<const Location> adapted, int final_count) {
@@ -86,36 +77,25 @@ std::vector<int> Remap::plan_adaption(const Grid& grid, std::span<const Location
 
 void Remap::plan_migration(const Grid& grid, const std::vector<int>& slots, int final_count) {
   const Box& box = grid.box();
-  const int me = grid.communicator().rank();
-  const auto before = rank_starts(grid.communicator(), std::ssize(slots));
-  const auto after = rank_starts(grid.communicator(), final_count);
-  // The leaves that go from one rank to another, counted from `origin`.
-  const auto shipment = [&](int from, int to, std::int64_t origin) {
-    const std::int64_t first = std::max(before[from], after[to]);
-    const std::int64_t end = std::min(before[from + 1], after[to + 1]);
-    if (end <= first) return Shipment{0, 0, 0};
-    return Shipment{from == me ? to : from, static_cast<int>(first - origin),
-                    static_cast<int>(end - first)};
-  };
-  const Shipment staying = shipment(me, me, before[me]);
-  const auto kept = std::span(slots).subspan(staying.first, staying.count);
-  FreeSlots free(kept);
-  for (int rank = 0; rank < grid.communicator().size(); ++rank) {
-    if (rank == me) {
-      final_slots_.insert(final_slots_.end(), kept.begin(), kept.end());
-      continue;
-    }
-    // Leaves queue up in the idle pools, in order.
-    const Shipment out = shipment(me, rank, before[me]);
-    if (out.count > 0) sends_.push_back(out);
-    for (int leaf = out.first; leaf < out.first + out.count; ++leaf) {
+  const Migration migration(grid.communicator(), static_cast<int>(slots.size()), final_count);
+  sends_ = migration.sends;
+  receives_ = migration.receives;
+  final_slots_.resize(final_count);
+  std::vector<int> kept;
+  // Leaves queue up in the idle pools, in order.
+  for (int leaf = 0; leaf < std::ssize(slots); ++leaf) {
+    if (const int number = migration.new_numbers[leaf]; number >= 0) {
+      kept.push_back(final_slots_[number] = slots[leaf]);
+    } else {
       departures_.push_back(into_slot(box, Kind::unpack, slots[leaf] * box.patch_cells(), leaf));
     }
-    const Shipment in = shipment(rank, me, after[me]);
-    if (in.count > 0) receives_.push_back(in);
+  }
+  FreeSlots free(kept);
+  for (const Shipment& in : receives_) {
     for (int leaf = in.first; leaf < in.first + in.count; ++leaf) {
-      const int slot = final_slots_.emplace_back(free.take());
-      arrivals_.push_back(into_slot(box, Kind::unpack, leaf * box.patch_cells(), slot));
+      final_slots_[leaf] = free.take();
+      arrivals_.push_back(
+          into_slot(box, Kind::unpack, leaf * box.patch_cells(), final_slots_[leaf]));
     }
   }
   slots_needed_ = std::max(slots_needed_, free.end());

@@ -5,6 +5,7 @@
 
 #include "amr/exec/buffer.hpp"
 #include "amr/grid.hpp"
+#include "amr/mesh/migration.hpp"
 
 namespace squall {
 
@@ -24,12 +25,7 @@ class Remap {
   void apply(Grid& grid, const MeshView& mesh, Buffer<Transfer>& scratch) const;
 
  private:
-  /// Consecutive leaves that go to, or come from, one rank.
-  struct Shipment {
-    int rank;
-    int first;
-    int count;
-  };
+  using Shipment = Migration::Shipment;
 
   std::vector<int> plan_adaption(const Grid& grid, std::span<const Location> adapted);
   void plan_migration(const Grid& grid, const std::vector<int>& slots, int final_count);
