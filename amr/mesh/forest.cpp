@@ -1,9 +1,12 @@
 #include "amr/mesh/forest.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <numeric>
 
+#include "amr/errors.hpp"
 #include "amr/mesh/p4est_api.hpp"
 
 namespace squall {
@@ -12,6 +15,22 @@ namespace {
 template <class T>
 std::span<T> elements(const sc_array_t& array) {
   return {reinterpret_cast<T*>(array.array), array.elem_count};
+}
+
+int trees_along(const Box& box, int axis) {
+  return std::max(1, box.patches(axis, 0) >> box.root_depth());
+}
+
+/// Every rank holds every tree, at up to 450 bytes each.
+void refuse_too_many_trees(const Box& box) {
+  constexpr double most_trees = 1 << 23;
+  const double trees = 1.0 * trees_along(box, 0) * trees_along(box, 1) * trees_along(box, 2);
+  if (box.dimension == 1 || trees <= most_trees) return;
+  throw SettingError(
+      "mesh.cells",
+      fmt::format("the numbers share no power of two above {}, so every rank would list {:.3g} "
+                  "blocks; make them all multiples of a larger one",
+                  patch_edge << box.root_depth(), trees));
 }
 
 /// A 1D mesh is the bottom row of a 2D forest. The other quadrants are no leaves of ours: they
@@ -24,7 +43,7 @@ class P4estForest final : public Forest {
  public:
   P4estForest(const Box& box, const Communicator& communicator)
       : is_row_(box.dimension == 1), root_depth_(box.root_depth()) {
-    const auto trees = [&](int axis) { return std::max(1, box.patches(axis, 0) >> root_depth_); };
+    const auto trees = [&](int axis) { return trees_along(box, axis); };
     connectivity_.reset(Api::brick({trees(0), trees(1), trees(2)}, box.periodic));
     forest_.reset(Api::create(communicator.handle(), connectivity_.get(), 0, root_depth_,
                               /*fill_uniform=*/1, /*data_size=*/0, nullptr, this));
@@ -199,6 +218,7 @@ class P4estForest final : public Forest {
 }  // namespace
 
 std::unique_ptr<Forest> Forest::create(const Box& box, const Communicator& communicator) {
+  refuse_too_many_trees(box);
   if (p4est_package_id < 0) {
     sc_set_log_defaults(nullptr, nullptr, SC_LP_ERROR);
     p4est_init(nullptr, SC_LP_ERROR);

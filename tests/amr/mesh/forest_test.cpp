@@ -8,6 +8,7 @@
 #include <numeric>
 #include <set>
 
+#include "amr/errors.hpp"
 #include "amr/layout.hpp"
 #include "tests/amr/random_mesh.hpp"
 
@@ -126,6 +127,10 @@ TEST(ForestParallel, KnowsEveryLeafThatTouchesItsOwnAndGetsItsWord) {
       EXPECT_TRUE(known.contains(other) || std::none_of(mine.begin(), mine.end(), touches));
     }
   });
+}
+
+TEST(Forest, RefusesAHugeBoxThatOnlySmallTreesDivide) {
+  EXPECT_THROW(Forest::create(box_of({513, 512, 512}), Communicator()), SettingError);
 }
 
 void for_random_layouts(const std::function<void(const Layout&, int depth)>& check) {
