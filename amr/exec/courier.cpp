@@ -24,31 +24,43 @@ Courier::Courier(Device& device, const Communicator& communicator, Route route,
     : device_(device), communicator_(communicator), route_(route), copier_(std::move(copier)) {}
 
 void Courier::start(std::span<const Parcel> sends, std::span<const Parcel> receives) {
+  parcels_.clear();
   staging_bytes_ = 0;
   add(receives, /*are_leaving=*/false);
   add(sends, /*are_leaving=*/true);
-  if (shipments_.empty()) return;
   for (const Parcel& parcel : sends) sent.bytes += static_cast<std::int64_t>(parcel.bytes);
   sent.messages += std::ssize(sends);
+  if (shipments_.empty()) return;
+  requests_.resize(parcels_.size() * pieces_in_flight);
   if (route_ == Route::staged) staging_ = copier_->host_memory(staging_bytes_);
   if (copier_) copier_->mark();
   advance();
 }
 
 void Courier::finish() {
-  if (shipments_.empty()) return;
+  if (advance()) return;
   const PhaseScope phase(device_, Phase::waiting);
   while (!advance()) {
   }
-  shipments_.clear();
 }
 
 void Courier::add(std::span<const Parcel> parcels, bool are_leaving) {
-  // Pieces of two parcels for one rank may overtake each other, so each parcel has its own tag.
+  const auto joins_last = [&](const Parcel& parcel) {
+    if (shipments_.empty()) return false;
+    const Shipment& last = shipments_.back();
+    return last.is_leaving == are_leaving && last.data + last.bytes == parcel.data &&
+           last.bytes + parcel.bytes <= bundle_bytes;
+  };
   for (const Parcel& parcel : parcels) {
-    const int earlier = parcels_by_rank_[parcel.rank]++;
-    const int first_ticket = static_cast<int>(shipments_.size()) * pieces_in_flight;
-    shipments_.push_back({parcel, are_leaving, first_tag + earlier, first_ticket, staging_bytes_});
+    if (parcel.bytes == 0) continue;
+    if (!joins_last(parcel)) {
+      shipments_.push_back(
+          {parcel.data, 0, static_cast<int>(parcels_.size()), 0, are_leaving, staging_bytes_});
+    }
+    shipments_.back().bytes += parcel.bytes;
+    ++shipments_.back().parcel_count;
+    // Pieces of two parcels for one rank may overtake each other, so each parcel has its own tag.
+    parcels_.push_back({parcel, first_tag + parcels_by_rank_[parcel.rank]++});
     staging_bytes_ += std::min(parcel.bytes, pieces_in_flight * piece_bytes);
   }
   for (const Parcel& parcel : parcels) parcels_by_rank_[parcel.rank] = 0;
@@ -60,11 +72,12 @@ bool Courier::advance() {
   if (route_ == Route::direct && copier_ && !copier_->has_reached_mark()) return false;
   bool is_delivered = true;
   for (Shipment& shipment : shipments_) is_delivered = advance(shipment) && is_delivered;
+  if (is_delivered) shipments_.clear();
   return is_delivered;
 }
 
 bool Courier::advance(Shipment& shipment) {
-  const auto pieces = static_cast<int>((shipment.parcel.bytes + piece_bytes - 1) / piece_bytes);
+  const auto pieces = static_cast<int>((shipment.bytes + piece_bytes - 1) / piece_bytes);
   const Leg first = shipment.is_leaving ? Leg::copy : Leg::message;
   const Leg second = shipment.is_leaving ? Leg::message : Leg::copy;
   while (shipment.done < shipment.halfway && has_ended(shipment, second, shipment.done)) {
@@ -79,33 +92,44 @@ bool Courier::advance(Shipment& shipment) {
   return shipment.done == pieces;
 }
 
-void Courier::begin(Shipment& shipment, Leg leg, int piece) {
-  const Parcel& parcel = shipment.parcel;
-  const int slot = piece % pieces_in_flight;
-  const std::size_t bytes = std::min(piece_bytes, parcel.bytes - piece * piece_bytes);
-  std::byte* on_device = parcel.data + piece * piece_bytes;
-  std::byte* for_mpi =
-      route_ == Route::staged ? staging_ + shipment.staging_offset + slot * piece_bytes : on_device;
-  if (leg == Leg::message && shipment.is_leaving) {
-    MPI_Isend(for_mpi, static_cast<int>(bytes), MPI_BYTE, parcel.rank, shipment.tag,
-              communicator_.handle(), &shipment.requests[slot]);
-  } else if (leg == Leg::message) {
-    MPI_Irecv(for_mpi, static_cast<int>(bytes), MPI_BYTE, parcel.rank, shipment.tag,
-              communicator_.handle(), &shipment.requests[slot]);
-  } else if (route_ == Route::staged && shipment.is_leaving) {
-    copier_->download(shipment.first_ticket + slot, for_mpi, on_device, bytes);
-  } else if (route_ == Route::staged) {
-    copier_->upload(shipment.first_ticket + slot, on_device, for_mpi, bytes);
+void Courier::begin(const Shipment& shipment, Leg leg, int piece) {
+  const std::size_t bytes = std::min(piece_bytes, shipment.bytes - piece * piece_bytes);
+  std::byte* on_device = shipment.data + piece * piece_bytes;
+  if (route_ == Route::direct) {
+    if (leg == Leg::message) post(shipment, piece, on_device);
+    return;
+  }
+  std::byte* on_host = staging_ + shipment.staging_offset + piece % pieces_in_flight * piece_bytes;
+  if (leg == Leg::message) {
+    post(shipment, piece, on_host);
+  } else if (shipment.is_leaving) {
+    copier_->download(shipment.ticket(piece), on_host, on_device, bytes);
+  } else {
+    copier_->upload(shipment.ticket(piece), on_device, on_host, bytes);
   }
 }
 
-bool Courier::has_ended(Shipment& shipment, Leg leg, int piece) {
-  const int slot = piece % pieces_in_flight;
-  if (leg == Leg::copy) {
-    return route_ == Route::direct || copier_->is_done(shipment.first_ticket + slot);
+void Courier::post(const Shipment& shipment, int piece, std::byte* for_mpi) {
+  MPI_Request* request = &requests_[shipment.ticket(piece)];
+  for (const TaggedParcel& parcel :
+       std::span(parcels_).subspan(shipment.first_parcel, shipment.parcel_count)) {
+    const auto bytes = static_cast<int>(std::min(piece_bytes, parcel.bytes - piece * piece_bytes));
+    if (shipment.is_leaving) {
+      MPI_Isend(for_mpi, bytes, MPI_BYTE, parcel.rank, parcel.tag, communicator_.handle(),
+                request++);
+    } else {
+      MPI_Irecv(for_mpi, bytes, MPI_BYTE, parcel.rank, parcel.tag, communicator_.handle(),
+                request++);
+    }
+    for_mpi += bytes;
   }
+}
+
+bool Courier::has_ended(const Shipment& shipment, Leg leg, int piece) {
+  if (leg == Leg::copy) return route_ == Route::direct || copier_->is_done(shipment.ticket(piece));
   int is_complete = 0;
-  MPI_Test(&shipment.requests[slot], &is_complete, MPI_STATUS_IGNORE);
+  MPI_Testall(shipment.parcel_count, &requests_[shipment.ticket(piece)], &is_complete,
+              MPI_STATUSES_IGNORE);
   return is_complete != 0;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -36,6 +35,9 @@ class Courier {
   /// A parcel goes in pieces, a few at a time, which bounds the host memory that it needs.
   static constexpr std::size_t piece_bytes = std::size_t{2} << 20;
   static constexpr int pieces_in_flight = 4;
+  /// Small parcels that follow each other in memory share one copy to or from the host, up to this
+  /// size. Starting a copy costs as much as moving 100 kB.
+  static constexpr std::size_t bundle_bytes = std::size_t{512} << 10;
 
   /// Collective.
   Courier(Device& device, const Communicator& communicator);
@@ -53,32 +55,44 @@ class Courier {
   void finish();
 
  private:
-  /// A parcel on its way. Its pieces take two legs, in order: one that leaves is downloaded and
-  /// then sent, and one that arrives is received and then uploaded. The direct route skips the
-  /// copies. Each parcel has staging memory of its own, so none can hold up another.
-  struct Shipment {
-    Parcel parcel;
-    bool is_leaving;
+  struct TaggedParcel : Parcel {
     int tag;
-    int first_ticket;
+  };
+  /// A parcel on its way, or a bundle of them in one piece. Pieces take two legs, in order: one
+  /// that leaves is downloaded and then sent, and one that arrives is received and then uploaded.
+  /// The direct route skips the copies. Each has staging memory of its own, so none holds up
+  /// another.
+  struct Shipment {
+    std::byte* data;
+    std::size_t bytes;
+    int first_parcel;
+    int parcel_count;
+    bool is_leaving;
     std::size_t staging_offset;
     int begun = 0;
     int halfway = 0;
     int done = 0;
-    std::array<MPI_Request, pieces_in_flight> requests{};
+
+    /// A piece's ticket for its copy, and its first request.
+    [[nodiscard]] int ticket(int piece) const {
+      return first_parcel * pieces_in_flight + piece % pieces_in_flight;
+    }
   };
   enum class Leg { copy, message };
 
   void add(std::span<const Parcel> parcels, bool are_leaving);
   bool advance(Shipment& shipment);
-  void begin(Shipment& shipment, Leg leg, int piece);
-  bool has_ended(Shipment& shipment, Leg leg, int piece);
+  void begin(const Shipment& shipment, Leg leg, int piece);
+  void post(const Shipment& shipment, int piece, std::byte* for_mpi);
+  bool has_ended(const Shipment& shipment, Leg leg, int piece);
 
   Device& device_;
   Communicator communicator_;
   Route route_;
   std::unique_ptr<SideCopier> copier_;
+  std::vector<TaggedParcel> parcels_;
   std::vector<Shipment> shipments_;
+  std::vector<MPI_Request> requests_;
   std::vector<int> parcels_by_rank_ = std::vector<int>(communicator_.size());
   std::byte* staging_ = nullptr;
   std::size_t staging_bytes_ = 0;

@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <map>
+#include <numeric>
 #include <random>
 
 #include "amr/exec/buffer.hpp"
@@ -25,6 +26,7 @@ class LateCopier final : public SideCopier {
     return host.data();
   }
   void download(int ticket, std::byte* to, const std::byte* from, std::size_t bytes) override {
+    ++copies;
     EXPECT_TRUE(pending_.emplace(ticket, Copy{to, from, bytes}).second);
   }
   void upload(int ticket, std::byte* to, const std::byte* from, std::size_t bytes) override {
@@ -39,6 +41,7 @@ class LateCopier final : public SideCopier {
   }
 
   std::vector<std::byte> host;
+  int copies = 0;
 
  private:
   struct Copy {
@@ -94,6 +97,49 @@ TEST(ParallelCourier, StagesLargeParcelsInBoundedMemory) {
   pass_round_ring(test::cpu_device(), courier, {2 * window + 5, 0, window + 1, 100});
   EXPECT_EQ(host.size(), 2 * (2 * window + 100));
   pass_round_ring(test::cpu_device(), courier, {3});
+}
+
+/// Sends every rank the same slices of one array, which arrive side by side in reverse order.
+void pass_slices_to_all(Device& device, Courier& courier, const std::vector<std::size_t>& sizes) {
+  const Communicator world;
+  const std::size_t share = std::reduce(sizes.begin(), sizes.end());
+  const std::size_t total = share * world.size();
+  Buffer<std::byte> out(device);
+  Buffer<std::byte> in(device, total);
+  out.assign(contents(world.rank(), total));
+  std::vector<Parcel> sends;
+  std::vector<Parcel> receives;
+  std::vector<std::byte> expected;
+  std::size_t offset = 0;
+  for (int rank = 0; rank < world.size(); ++rank) {
+    const int sender = world.size() - 1 - rank;
+    for (const std::size_t bytes : sizes) {
+      sends.push_back({rank, out.data() + offset, bytes});
+      receives.push_back({sender, in.data() + offset, bytes});
+      offset += bytes;
+    }
+    const std::vector<std::byte> theirs = contents(sender, total);
+    std::ranges::copy(std::span(theirs).subspan(world.rank() * share, share),
+                      std::back_inserter(expected));
+  }
+  courier.start(sends, receives);
+  courier.finish();
+  EXPECT_TRUE(in.to_host(total) == expected);
+}
+
+TEST(ParallelCourier, BundlesSmallParcelsThatLieSideBySide) {
+  auto copier = std::make_unique<LateCopier>();
+  const int& copies = copier->copies;
+  Courier staged(test::cpu_device(), Communicator(), Route::staged, std::move(copier));
+  pass_slices_to_all(test::cpu_device(), staged, {8, 0, 5000, 1, 40, 40});
+  EXPECT_EQ(copies, 2);
+
+  // The two ends of a parcel need not be bundled alike.
+  const std::vector<std::size_t> mixed{8, Courier::bundle_bytes / 2, 0,
+                                       9, Courier::piece_bytes + 1,  Courier::bundle_bytes / 2};
+  pass_slices_to_all(test::cpu_device(), staged, mixed);
+  Courier usual(test::chosen_device(), Communicator());
+  pass_slices_to_all(test::chosen_device(), usual, mixed);
 }
 
 TEST(ParallelNode, CountsTheRanksThatNameTheSameThing) {
