@@ -54,6 +54,8 @@ class Grid {
   }
   /// Changes with the mesh, on every rank.
   [[nodiscard]] int edition() const { return edition_; }
+  /// On the device.
+  [[nodiscard]] const Patch* patches() const { return patches_.data(); }
   /// On the device: the patch of each leaf.
   [[nodiscard]] const int* patch_of_leaf() const { return patch_of_leaf_.data(); }
 

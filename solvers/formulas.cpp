@@ -37,6 +37,16 @@ Symbols symbols_of(const FlowCase& flow, const FlowState& state) {
   return symbols;
 }
 
+std::vector<Field> fields_of(const FlowCase& flow, const FlowState& state) {
+  std::vector<Field> list{
+      {"density", {state.density}},
+      {"velocity", {state.velocity.begin(), state.velocity.begin() + flow.box.dimension}, true},
+      {"pressure", {state.pressure}}};
+  for (std::size_t i = 0; i < state.scalars.size(); ++i)
+    list.push_back({flow.scalar_names[i], {state.scalars[i]}});
+  return list;
+}
+
 Expression is_finite(const Expression& value) {
   return is_less(Expression::apply(Operation::abs, {value}), HUGE_VAL);
 }

@@ -7,12 +7,15 @@
 
 #include "amr/probe/probe.hpp"
 #include "amr/regrid/level_choice.hpp"
-#include "solvers/flow_case.hpp"
+#include "solvers/solver.hpp"
 
 namespace squall {
 
 /// What the names in a formula mean in a cell with that state.
 Symbols symbols_of(const FlowCase& flow, const FlowState& state);
+
+/// The same for snapshots and lines.
+std::vector<Field> fields_of(const FlowCase& flow, const FlowState& state);
 
 /// These two give 1 or 0.
 Expression is_finite(const Expression& value);

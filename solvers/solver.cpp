@@ -4,11 +4,13 @@
 
 #include "amr/errors.hpp"
 #include "solvers/godunov/godunov.hpp"
+#include "solvers/projection/projection.hpp"
 
 namespace squall {
 
 const std::vector<Method>& methods() {
-  static const std::vector<Method> table{muscl_hancock_method(), van_leer_method(), ctu_method()};
+  static const std::vector<Method> table{muscl_hancock_method(), van_leer_method(), ctu_method(),
+                                         projection_method()};
   return table;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "amr/exec/kernel.hpp"
+#include "amr/exec/vec.hpp"
 #include "amr/model.hpp"
 
 namespace squall {
@@ -25,6 +26,26 @@ SQUALL_INLINE Demand demand_of_cell(const Index& cell, double score, Travel trav
     regions |= (lower ? regions >> stride : 0) | (upper ? regions << stride : 0);
   }
   return Demand{regions} << (score > 1 ? finer_demand_shift : 0);
+}
+
+/// What the cells in the lanes ask for. They run along x from `first`.
+template <class V, int Dim>
+SQUALL_INLINE Demand demand_of_run(const Index& first, V score, const Vec<V, Dim>& travel) {
+  constexpr auto least = static_cast<Scalar<V>>(keep_level_above);
+  Demand demand = 0;
+  if (!any(score > least)) return demand;
+  for (int i = 0; i < lanes_in<V>; ++i) {
+    if (lane(score, i) <= least) continue;
+    demand |= demand_of_cell<Dim>({first[0] + i, first[1], first[2]}, lane(score, i),
+                                  [&](int axis) SQUALL_LAMBDA { return lane(travel[axis], i); });
+  }
+  return demand;
+}
+
+/// Every thread of the warp calls this.
+SQUALL_INLINE void add_demand(Demand* total, Demand demand) {
+  demand = across_warp(demand, [](Demand a, Demand b) { return a | b; });
+  if (leads_warp() && demand != 0) atomic_or(total, demand);
 }
 
 }  // namespace squall

@@ -12,7 +12,7 @@ namespace squall {
 /// `Physics` gives `Real`, `dimension`, the `count` of its variables, and `resembles(child,
 /// parent)`, which says whether an interpolated state is fit for use. Further stored
 /// variables are the first one times a fraction, but for the last `Smooth`: those need no limiter,
-/// and do not change within a step.
+/// and do not change within a step. Or else `Physics` brings an `Interpolation` of its own.
 template <class Physics, int Smooth = 0>
 struct TransferKernel : KernelShape<32, NoScratch, 4> {
   using Job = TransferJob;
@@ -41,7 +41,11 @@ struct TransferKernel : KernelShape<32, NoScratch, 4> {
     const PatchAccess<T> source{job.mesh, job.mesh.patches[transfer.source], dim};
     if (transfer.kind == Kind::mean_flux) return mean_flux(source, transfer.face, to, extent);
     if (transfer.kind == Kind::interpolate) {
-      return interpolate(source, widen(transfer.from), to, extent);
+      if constexpr (requires { typename Physics::Interpolation; }) {
+        return Physics::Interpolation::fill(Threads{}, source, widen(transfer.from), to, extent);
+      } else {
+        return interpolate(source, widen(transfer.from), to, extent);
+      }
     }
     Slab<const T> from = source.now();
     from.origin = from.at(widen(transfer.from)).first;

@@ -80,7 +80,7 @@ const Bottom::Basis& Bottom::basis(const std::array<bool, 6>& is_fixed) {
   for (int axis = 0, side = 0; axis < box_.dimension; stride *= shape_[axis++], side += 2) {
     const int cells = shape_[axis];
     const std::size_t pitch = TransformJob::pitch(cells);
-    const double spacing = (box_.upper[axis] - box_.lower[axis]) / cells;
+    const double spacing = (box_.upper[axis] - box_.lower[axis]) / length_ / cells;
     std::vector<double> forth(pitch * cells);
     std::vector<double> back(pitch * cells);
     std::vector<double> of_axis(cells);
@@ -99,8 +99,9 @@ const Bottom::Basis& Bottom::basis(const std::array<bool, 6>& is_fixed) {
   return bases_.emplace(is_fixed, Basis{std::move(matrices), upload(eigenvalues)}).first->second;
 }
 
-void Bottom::solve(const std::array<bool, 6>& is_fixed, double shift,
+void Bottom::solve(const std::array<bool, 6>& is_fixed, double shift, double length,
                    Launch<TransformJob> transform) {
+  if (std::exchange(length_, length) != length) bases_.clear();
   void* from = values().first;
   void* to = spare_.data();
   if (communicator_.size() > 1) {
@@ -116,12 +117,12 @@ void Bottom::solve(const std::array<bool, 6>& is_fixed, double shift,
   const Basis& known = basis(is_fixed);
   for (const int way : {0, 1}) {
     for (int axis = box_.dimension - 1; axis >= 0; --axis) {
-      const int length = shape_[axis];
-      const auto rows = static_cast<int>(size() / length);
+      const int cells = shape_[axis];
+      const auto rows = static_cast<int>(size() / cells);
       const void* eigenvalues = way == 0 && axis == 0 ? known.eigenvalues.data() : nullptr;
-      transform({from, to, known.matrices[2 * axis + way].data(), length, rows, eigenvalues, shift},
+      transform({from, to, known.matrices[2 * axis + way].data(), cells, rows, eigenvalues, shift},
                 (rows + TransformJob::rows_per_item - 1) / TransformJob::rows_per_item *
-                    TransformJob::runs(length));
+                    TransformJob::runs(cells));
       std::swap(from, to);
     }
   }

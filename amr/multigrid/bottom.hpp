@@ -23,7 +23,8 @@ class Bottom {
   /// The right side, and then the unknown.
   [[nodiscard]] CellField values() const;
   /// Collective. The mean of a singular problem's right side is ignored.
-  void solve(const std::array<bool, 6>& is_fixed, double shift, Launch<TransformJob> transform);
+  void solve(const std::array<bool, 6>& is_fixed, double shift, double length,
+             Launch<TransformJob> transform);
 
  private:
   struct Basis {
@@ -42,6 +43,7 @@ class Bottom {
   Box box_;
   Precision precision_;
   Index shape_{};
+  double length_ = 1;
   Buffer<std::byte> values_{device_};
   Buffer<std::byte> spare_{device_};
   std::map<std::array<bool, 6>, Basis> bases_;

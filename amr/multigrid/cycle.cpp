@@ -59,7 +59,8 @@ LevelJob Cycle::job(const LinearSystem& system, int level) const {
                level > 0,
                0};
   for (int axis = 0; axis < grid_.box().dimension; ++axis) {
-    const double spacing = grid_.box().spacing(axis, 0) * patch_edge / here.shape()[axis];
+    const double spacing =
+        grid_.box().spacing(axis, 0) / system.length * patch_edge / here.shape()[axis];
     job.inverse_squares[axis] = 1 / (spacing * spacing);
   }
   return job;
@@ -79,14 +80,14 @@ Residual Cycle::measure(const LinearSystem& system, bool with_right, const CellF
   const Box& box = grid_.box();
   bottom_.clear();
   const TallyView tally = tally_.start(ResidualJob::right_value + (with_right ? 1 : 0));
-  launch_with_faces(kernels_.residual, {job(system, 0), tally, box.cell_volume(0), kept}, 0);
+  launch_with_faces(kernels_.residual, {job(system, 0), tally, kept}, 0);
   const std::vector<Tally::Result> found = tally_.finish(grid_.communicator());
-  const double volume = box.cell_volume(0) * box.cells[0] * box.cells[1] * box.cells[2];
+  const double volume = 1.0 * box.cells[0] * box.cells[1] * box.cells[2];
   double spacing = box.spacing(0, 0);
   for (int axis = 1; axis < box.dimension; ++axis)
     spacing = std::min(spacing, box.spacing(axis, 0));
   return {found[ResidualJob::residual].maximum,
-          found[ResidualJob::times_spacing].maximum * spacing,
+          found[ResidualJob::times_spacing].maximum * spacing / system.length,
           found[ResidualJob::over_diagonal].maximum,
           found[ResidualJob::residual].sum / volume,
           found[ResidualJob::unknown_value].maximum,
@@ -108,7 +109,7 @@ void Cycle::run(LinearSystem& system, const Residual& residual) {
     hierarchy_[level].gather_right(grid_.courier());
     kernels(level).restrict_right(job(system, level), hierarchy_[level].block_count());
   }
-  bottom_.solve(system.sides->is_fixed(), system.shift, kernels_.transform);
+  bottom_.solve(system.sides->is_fixed(), system.shift, system.length, kernels_.transform);
 
   const bool is_singular = system.is_singular();
   const double mean = is_singular ? residual.mean : 0;
@@ -127,17 +128,6 @@ void Cycle::run(LinearSystem& system, const Residual& residual) {
     kernels(level).prolong(here, hierarchy_[level].block_count());
     smooth(here, level, scale);
   }
-}
-
-void Cycle::combine(const CellField& result, double a, const CellField& x, double b,
-                    const CellField& y) {
-  kernels_.combine({hierarchy_[0].blocks(), result, a, x, b, y, {}}, hierarchy_[0].block_count());
-}
-
-double Cycle::dot(const CellField& x, const CellField& y) {
-  kernels_.combine({hierarchy_[0].blocks(), {}, 0, x, 0, y, tally_.start(1)},
-                   hierarchy_[0].block_count());
-  return tally_.finish(grid_.communicator())[0].sum;
 }
 
 }  // namespace squall

@@ -12,6 +12,7 @@ struct LinearSystem {
   CellField right;
   const SideConditions* sides;
   double shift;
+  double length;  ///< the unit of the spacings
   double offset = 0;
 
   [[nodiscard]] bool is_singular() const {
@@ -30,7 +31,7 @@ struct Residual {
   double largest_right;
 };
 
-/// The multigrid cycle on a grid, and sums of its fields. All calls are collective.
+/// The multigrid cycle on a grid. All calls are collective.
 class Cycle {
  public:
   explicit Cycle(Grid& grid);
@@ -45,11 +46,6 @@ class Cycle {
   /// Improves the unknown, whose `residual` was the last to be measured. A singular system's offset
   /// takes up the residual's mean.
   void run(LinearSystem& system, const Residual& residual);
-
-  /// result = a x + b y
-  void combine(const CellField& result, double a, const CellField& x, double b, const CellField& y);
-  /// Weighted by volume.
-  double dot(const CellField& x, const CellField& y);
 
  private:
   [[nodiscard]] const BlockKernels& kernels(int level) const;

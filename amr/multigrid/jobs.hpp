@@ -5,17 +5,11 @@
 #include <cstdint>
 
 #include "amr/exec/target.hpp"
+#include "amr/fields/cell_field.hpp"
 #include "amr/mesh/box.hpp"
 #include "amr/probe/tally_view.hpp"
 
 namespace squall {
-
-/// One number for each cell of a grid, in the grid's precision. The cells of slot s start
-/// s * `slot_stride` numbers after `first`, so a field can be one variable of a pool.
-struct CellField {
-  void* first = nullptr;
-  int slot_stride = 0;
-};
 
 /// What lies beyond a face of a block.
 enum class Across : std::uint8_t {
@@ -98,23 +92,12 @@ struct LevelJob : BlockJob {
 };
 
 struct ResidualJob : LevelJob {
-  /// The tally gets largest magnitudes, and integrals. It may lack the last entry.
+  /// The tally gets largest magnitudes, and sums that weigh a cell of level 0 as 1. It may lack the
+  /// last entry.
   enum Entry { residual, unknown_value, times_spacing, over_diagonal, right_value };
 
   TallyView tally;
-  double cell_volume;  ///< on level 0
-  CellField kept;      ///< gets the residual, if it is not null
-};
-
-/// result = a x + b y, unless that is null; tallies the integral of x y. An item is a block.
-struct VectorJob {
-  const Block* blocks;
-  CellField result;
-  double a;
-  CellField x;
-  double b;
-  CellField y;
-  TallyView tally;
+  CellField kept;  ///< gets the residual, if it is not null
 };
 
 /// result[i][k] = the sum over j of values[j][i] matrix[j][k]. An item is a tile of the result.
@@ -147,7 +130,6 @@ struct MultigridKernels {
   BlockKernels small;  ///< for any others
   Launch<ResidualJob> residual;
   Launch<FaceJob> transfer_faces;
-  Launch<VectorJob> combine;
   Launch<TransformJob> transform;
 };
 

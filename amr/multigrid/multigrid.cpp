@@ -21,9 +21,10 @@ class ConjugateGradients {
  public:
   static constexpr int field_count = 5;
 
-  ConjugateGradients(Cycle& cycle, LinearSystem& system,
+  ConjugateGradients(Cycle& cycle, FieldAlgebra& algebra, LinearSystem& system,
                      const std::array<CellField, field_count>& fields)
       : cycle_(cycle),
+        algebra_(algebra),
         system_(system),
         start_(fields[0]),
         residual_(fields[1]),
@@ -34,24 +35,25 @@ class ConjugateGradients {
 
   Residual iterate() {
     const CellField& x = system_.unknown;
-    cycle_.combine(start_, 1, x, 0, x);
+    algebra_.combine(start_, 1, x, 0, x);
     cycle_.run(system_, measured_);
     cycle_.measure(system_, false, change_);
     // The cycle's correction, and what the operator makes of it.
-    cycle_.combine(x, 1, x, -1, start_);
-    cycle_.combine(change_, 1, residual_, -1, change_);
+    algebra_.combine(x, 1, x, -1, start_);
+    algebra_.combine(change_, 1, residual_, -1, change_);
     const bool is_first = energy_ <= 0;
-    const double kept = is_first ? 0 : -cycle_.dot(x, image_) / energy_;
-    cycle_.combine(direction_, 1, x, kept, is_first ? x : direction_);
-    cycle_.combine(image_, 1, change_, kept, is_first ? change_ : image_);
-    energy_ = cycle_.dot(direction_, image_);
-    const double length = energy_ > 0 ? cycle_.dot(direction_, residual_) / energy_ : 0;
-    cycle_.combine(x, 1, start_, length, direction_);
+    const double kept = is_first ? 0 : -algebra_.dot(x, image_) / energy_;
+    algebra_.combine(direction_, 1, x, kept, is_first ? x : direction_);
+    algebra_.combine(image_, 1, change_, kept, is_first ? change_ : image_);
+    energy_ = algebra_.dot(direction_, image_);
+    const double length = energy_ > 0 ? algebra_.dot(direction_, residual_) / energy_ : 0;
+    algebra_.combine(x, 1, start_, length, direction_);
     return measured_ = cycle_.measure(system_, false, residual_);
   }
 
  private:
   Cycle& cycle_;
+  FieldAlgebra& algebra_;
   LinearSystem& system_;
   CellField start_;
   CellField residual_;
@@ -64,7 +66,8 @@ class ConjugateGradients {
 
 }  // namespace
 
-Multigrid::Multigrid(Grid& grid) : grid_(grid), cycle_(grid), right_(grid.device()) {
+Multigrid::Multigrid(Grid& grid)
+    : grid_(grid), cycle_(grid), algebra_(grid), right_(grid.device()) {
   for (int i = 0; i < ConjugateGradients::field_count; ++i) krylov_.emplace_back(grid.device());
 }
 
@@ -86,16 +89,11 @@ bool Multigrid::fixes_somewhere(int conditions, double time) {
   return prepare(conditions, time).is_fixed() != std::array<bool, 6>{};
 }
 
-CellField Multigrid::field(Buffer<std::byte>& buffer) const {
-  const int cells = grid_.box().patch_cells();
-  buffer.reserve(std::size_t{1} * grid_.slot_count() * cells * bytes_of(grid_.storage().precision));
-  return {buffer.data(), cells};
-}
-
-CellField Multigrid::right_side() { return field(right_); }
+CellField Multigrid::right_side() { return algebra_.field_in(right_); }
 
 Multigrid::Outcome Multigrid::solve(const Task& task) {
-  LinearSystem system{task.unknown, right_side(), &prepare(task.conditions, task.time), task.shift};
+  LinearSystem system{task.unknown, right_side(), &prepare(task.conditions, task.time), task.shift,
+                      task.length};
   const PhaseScope phase(grid_.device(), Phase::multigrid);
   const double epsilon = for_precision(grid_.storage().precision, []<class T>(T) -> double {
     return std::numeric_limits<T>::epsilon();
@@ -126,8 +124,8 @@ Multigrid::Outcome Multigrid::solve(const Task& task) {
     if (is_slow && outcome.cycles > 1 && !accelerator) {
       std::array<CellField, ConjugateGradients::field_count> fields;
       std::ranges::transform(krylov_, fields.begin(),
-                             [&](Buffer<std::byte>& buffer) { return field(buffer); });
-      accelerator.emplace(cycle_, system, fields);
+                             [&](Buffer<std::byte>& buffer) { return algebra_.field_in(buffer); });
+      accelerator.emplace(cycle_, algebra_, system, fields);
     }
   }
   if (!std::isfinite(residual.mean)) {

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "amr/fields/field_algebra.hpp"
 #include "amr/multigrid/cycle.hpp"
 
 namespace squall {
@@ -29,6 +30,8 @@ class Multigrid {
     double tolerance = 0;  ///< bounds the residual times the spacing
     double gain = 0;       ///< bounds the residual over that of the first guess
     double time = 0;       ///< for conditions that depend on it
+    /// The unit of length in all of this, which can keep the numbers within single precision.
+    double length = 1;
   };
 
   struct Outcome {
@@ -54,10 +57,10 @@ class Multigrid {
 
  private:
   SideConditions& prepare(int conditions, double time);
-  CellField field(Buffer<std::byte>& buffer) const;
 
   Grid& grid_;
   Cycle cycle_;
+  FieldAlgebra algebra_;
   std::deque<SideConditions> conditions_;
   Buffer<std::byte> right_;
   std::vector<Buffer<std::byte>> krylov_;

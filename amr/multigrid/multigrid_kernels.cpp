@@ -58,31 +58,6 @@ struct FaceKernel : KernelShape<32> {
   }
 };
 
-template <class T, int Dim>
-struct VectorKernel : KernelShape<BlockShape<Dim, true>::threads> {
-  using Job = VectorJob;
-  using Shape = BlockShape<Dim, true>;
-
-  static SQUALL_INLINE void run(const Job& job, int item, NoScratch& /*scratch*/) {
-    const Block& block = job.blocks[item];
-    const T* x = cells_of<T>(job.x, block.slot);
-    const T* y = cells_of<T>(job.y, block.slot);
-    if (job.result.first != nullptr) {
-      T* result = cells_of<T>(job.result, block.slot);
-      Shape::Threads::template each_run<lane_count<T>>(Shape::most_cells, [&](int i) SQUALL_LAMBDA {
-        store(result + i,
-              static_cast<T>(job.a) * load(x + i) + static_cast<T>(job.b) * load(y + i));
-      });
-      return;
-    }
-    Lanes<double> sum{};
-    Shape::Threads::template each_run<lane_count<double>>(
-        Shape::most_cells,
-        [&](int i) SQUALL_LAMBDA { sum += load_as_double(x + i) * load_as_double(y + i); });
-    add_to_sum(job.tally, item, 0, sum * BlockEquation<T, Shape>::power_of_two(-Dim * block.level));
-  }
-};
-
 template <class T>
 struct TransformKernel : KernelShape<32> {
   using Job = TransformJob;
@@ -134,9 +109,9 @@ template <>
 MultigridKernels multigrid_kernels<this_target>(int dimension, Precision precision) {
   return for_precision(precision, [&]<class T>(T) {
     return for_dimension(dimension, [&]<int Dim>(std::integral_constant<int, Dim>) {
-      return MultigridKernels{block_kernels<T, Dim, true>(),  block_kernels<T, Dim, false>(),
+      return MultigridKernels{block_kernels<T, Dim, true>(), block_kernels<T, Dim, false>(),
                               launch<ResidualKernel<T, Dim>>, launch<FaceKernel<T, Dim>>,
-                              launch<VectorKernel<T, Dim>>,   launch<TransformKernel<T>>};
+                              launch<TransformKernel<T>>};
     });
   });
 }

@@ -147,7 +147,7 @@ struct ResidualKernel : KernelShape<BlockShape<Dim, true>::threads, ResidualScra
       Threads::each(Shape::most_cells, [&](int i) SQUALL_LAMBDA { kept[i] = residuals[i]; });
     }
 
-    const double volume = job.cell_volume * Equation::power_of_two(-Dim * block.level);
+    const double volume = Equation::power_of_two(-Dim * block.level);
     const auto measure = [&](Job::Entry entry, const T* values) SQUALL_LAMBDA {
       V sum{};
       V largest{};

@@ -10,11 +10,6 @@
 
 namespace squall {
 
-template <class T>
-SQUALL_INLINE T* cells_of(const CellField& field, int slot) {
-  return static_cast<T*>(field.first) + std::ptrdiff_t{slot} * field.slot_stride;
-}
-
 /// A `Full` block is as large as a patch, and the compiler knows it.
 template <int Dim, bool Full>
 class BlockShape {

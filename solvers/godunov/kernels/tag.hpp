@@ -67,16 +67,10 @@ struct TagKernel : KernelShape<TagTeam<Gas>::threads, TagScratch<Gas>, 3> {
         const auto travel = make_vec<dim>([&](int axis) SQUALL_LAMBDA {
           return by_aspect(job, axis, cells_per_speed * (magnitude(w[1 + axis]) + lead));
         });
-        for (int i = 0; i < lane_count<T>; ++i) {
-          if (lane(score, i) <= T(keep_level_above)) continue;
-          demand |=
-              demand_of_cell<dim>({offset % patch_edge + i, offset / patch_edge, z}, lane(score, i),
-                                  [&](int axis) SQUALL_LAMBDA { return lane(travel[axis], i); });
-        }
+        demand |= demand_of_run({offset % patch_edge, offset / patch_edge, z}, score, travel);
       });
     }
-    demand = across_warp(demand, [](Demand a, Demand b) { return a | b; });
-    if (leads_warp() && demand != 0) atomic_or(job.demands + item, demand);
+    add_demand(job.demands + item, demand);
   }
 
  private:
