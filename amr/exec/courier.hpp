@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -8,6 +9,7 @@
 
 #include "amr/exec/communicator.hpp"
 #include "amr/exec/device.hpp"
+#include "amr/exec/outboxes.hpp"
 #include "amr/exec/route.hpp"
 #include "amr/exec/side_copier.hpp"
 
@@ -41,7 +43,8 @@ class Courier {
 
   /// Collective.
   Courier(Device& device, const Communicator& communicator);
-  /// Only a device whose kernels end before their launch returns can do without `copier`.
+  /// Collective. Only a device whose kernels end before their launch returns can do without
+  /// `copier`.
   Courier(Device& device, const Communicator& communicator, Route route,
           std::unique_ptr<SideCopier> copier);
 
@@ -54,21 +57,26 @@ class Courier {
   /// Waits for the parcels, but for no kernel launched since `start`.
   void finish();
 
+  /// Whether large parcels for this node pass through `Outboxes`.
+  [[nodiscard]] bool has_outboxes() const { return outboxes_ != nullptr; }
+
  private:
   struct TaggedParcel : Parcel {
     int tag;
   };
   /// A parcel on its way, or a bundle of them in one piece. Pieces take two legs, in order: one
   /// that leaves is downloaded and then sent, and one that arrives is received and then uploaded.
-  /// The direct route skips the copies. Each has staging memory of its own, so none holds up
-  /// another.
+  /// The direct route skips the copies. Through an outbox, the message is only the number of a
+  /// slot, and is answered when that is free again. Other shipments have staging of their own.
   struct Shipment {
     std::byte* data;
     std::size_t bytes;
     int first_parcel;
     int parcel_count;
     bool is_leaving;
+    bool uses_outbox;
     std::size_t staging_offset;
+    std::array<int, pieces_in_flight> slots{};
     int begun = 0;
     int halfway = 0;
     int done = 0;
@@ -82,14 +90,21 @@ class Courier {
 
   void add(std::span<const Parcel> parcels, bool are_leaving);
   bool advance(Shipment& shipment);
-  void begin(const Shipment& shipment, Leg leg, int piece);
-  void post(const Shipment& shipment, int piece, std::byte* for_mpi);
+  /// Returns false if the next piece must wait for a slot.
+  bool find_room(Shipment& shipment);
+  void begin(Shipment& shipment, Leg leg, int piece);
+  /// Where a piece is between its legs.
+  [[nodiscard]] std::byte* place_of(const Shipment& shipment, int piece) const;
+  void post(const Shipment& shipment, int piece);
+  void post_slot(Shipment& shipment, int piece);
+  void free_slot(const Shipment& shipment, int piece);
   bool has_ended(const Shipment& shipment, Leg leg, int piece);
 
   Device& device_;
   Communicator communicator_;
   Route route_;
   std::unique_ptr<SideCopier> copier_;
+  std::unique_ptr<Outboxes> outboxes_;
   std::vector<TaggedParcel> parcels_;
   std::vector<Shipment> shipments_;
   std::vector<MPI_Request> requests_;

@@ -27,7 +27,7 @@ Route choose_route(const Device& device, const Communicator& communicator) {
   if (const auto message = communicator.first_message(mistake)) throw InputError(*message);
   const bool is_direct =
       !device.is_gpu() || wish == "device" || (wish == "auto" && mpi_is_cuda_aware());
-  return is_direct ? Route::direct : Route::staged;
+  return communicator.any(!is_direct) ? Route::staged : Route::direct;
 }
 
 }  // namespace squall

@@ -18,8 +18,11 @@ class SideCopier {
   /// Whether all that was launched before the mark is done.
   virtual bool has_reached_mark() = 0;
 
-  /// The only host memory that copies may use. Call it while none is under way.
+  /// Host memory that copies may use. Call it while none is under way.
   virtual std::byte* host_memory(std::size_t bytes) = 0;
+  /// Lets them use the caller's memory too, and returns whether it could.
+  virtual bool pin(std::byte* host, std::size_t bytes) = 0;
+  virtual void unpin(std::byte* host) = 0;
 
   /// A ticket is a small number of the caller's choice, for one copy at a time.
   virtual void download(int ticket, std::byte* host, const std::byte* data, std::size_t bytes) = 0;

@@ -56,6 +56,13 @@ class CudaSideCopier final : public SideCopier {
     return static_cast<std::byte*>(pinned_.get());
   }
 
+  bool pin(std::byte* host, std::size_t bytes) override {
+    if (cudaHostRegister(host, bytes, cudaHostRegisterDefault) == cudaSuccess) return true;
+    cudaGetLastError();
+    return false;
+  }
+  void unpin(std::byte* host) override { cudaHostUnregister(host); }
+
   void download(int ticket, std::byte* host, const std::byte* data, std::size_t bytes) override {
     check_cuda(cudaMemcpyAsync(host, data, bytes, cudaMemcpyDeviceToHost, downloads_.get()));
     record(ticket, downloads_);

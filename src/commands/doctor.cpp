@@ -85,7 +85,8 @@ std::string gpu_warning(const Device& device, const Communicator& communicator) 
 }
 
 /// The time for every rank to pass `bytes` to the next. Collective.
-double seconds_per_message(Device& device, const Communicator& communicator, std::size_t bytes) {
+double seconds_per_message(Courier& courier, Device& device, const Communicator& communicator,
+                           std::size_t bytes) {
   const int next = (communicator.rank() + 1) % communicator.size();
   const int previous = (communicator.rank() + communicator.size() - 1) % communicator.size();
   const auto message_of = [&](int rank) {
@@ -95,7 +96,6 @@ double seconds_per_message(Device& device, const Communicator& communicator, std
   Buffer<std::byte> in(device, bytes);
   out.assign(message_of(communicator.rank()));
   in.zero();
-  Courier courier(device, communicator);
   const auto exchange = [&] {
     courier.start(std::array{Parcel{next, out.data(), bytes}},
                   std::array{Parcel{previous, in.data(), bytes}});
@@ -114,11 +114,11 @@ double seconds_per_message(Device& device, const Communicator& communicator, std
   }
 }
 
-std::string describe_halos(Device& device, const Communicator& communicator) {
+std::string describe_halos(Courier& courier, Device& device, const Communicator& communicator) {
   // A face of 256^3 cells: two layers of five variables.
   constexpr std::size_t face = std::size_t{256} * 256 * 2 * 5 * sizeof(double);
-  const double latency = seconds_per_message(device, communicator, sizeof(double));
-  const double seconds = seconds_per_message(device, communicator, face);
+  const double latency = seconds_per_message(courier, device, communicator, sizeof(double));
+  const double seconds = seconds_per_message(courier, device, communicator, face);
   return fmt::format(
       "{:.3g} GB/s from each rank to {}, in messages of {}; {:.1f} us for a tiny one",
       1e-9 * face / seconds, communicator.size() > 1 ? "the next" : "itself", describe_bytes(face),
@@ -160,10 +160,14 @@ ExitStatus doctor_command(DeviceChoice choice, const Communicator& communicator)
     }
   }
 
-  const bool is_staged = choose_route(*device, communicator) == Route::staged;
-  say("messages", is_staged ? "staged through pinned host memory"
-                            : fmt::format("straight from {} memory", device_kind(*device)));
-  say("halos", describe_halos(*device, communicator));
+  Courier courier(*device, communicator);
+  const char* staged = courier.has_outboxes()
+                           ? "staged through pinned host memory, which a node's ranks share"
+                           : "staged through pinned host memory";
+  say("messages", choose_route(*device, communicator) == Route::staged
+                      ? staged
+                      : fmt::format("straight from {} memory", device_kind(*device)));
+  say("halos", describe_halos(courier, *device, communicator));
   return ExitStatus::done;
 }
 

@@ -19,6 +19,10 @@ constexpr std::size_t window = Courier::pieces_in_flight * Courier::piece_bytes;
 /// Copies as late as it may, so that memory which is used too early or reused too soon shows.
 class LateCopier final : public SideCopier {
  public:
+  explicit LateCopier(bool can_pin = false) : can_pin_(can_pin) {}
+
+  bool pin(std::byte* /*host*/, std::size_t /*bytes*/) override { return can_pin_; }
+  void unpin(std::byte* /*host*/) override {}
   void mark() override {}
   bool has_reached_mark() override { return true; }
   std::byte* host_memory(std::size_t bytes) override {
@@ -49,6 +53,7 @@ class LateCopier final : public SideCopier {
     const std::byte* from;
     std::size_t bytes;
   };
+  bool can_pin_;
   std::map<int, Copy> pending_;
   std::mt19937 random_{7};
 };
@@ -140,6 +145,30 @@ TEST(ParallelCourier, BundlesSmallParcelsThatLieSideBySide) {
   pass_slices_to_all(test::cpu_device(), staged, mixed);
   Courier usual(test::chosen_device(), Communicator());
   pass_slices_to_all(test::chosen_device(), usual, mixed);
+}
+
+TEST(ParallelCourier, PassesMorePiecesThroughOutboxesThanTheyHaveSlots) {
+  const Communicator world;
+  auto copier = std::make_unique<LateCopier>(/*can_pin=*/true);
+  const std::vector<std::byte>& host = copier->host;
+  Courier courier(test::cpu_device(), world, Route::staged, std::move(copier));
+  ASSERT_EQ(courier.has_outboxes(), world.place_on_node().size > 1);
+  pass_round_ring(test::cpu_device(), courier, {window + 5, 100, window, window + 1});
+  if (world.place_on_node().size == world.size() && world.size() > 1) {
+    EXPECT_EQ(host.size(), 200);
+  }
+  pass_slices_to_all(test::cpu_device(), courier,
+                     {8, Courier::bundle_bytes + 1, 9, Courier::piece_bytes + 1});
+}
+
+TEST(ParallelCourier, DoesWithoutOutboxesIfOneRankCannotPinThem) {
+  const Communicator world;
+  Courier courier(test::cpu_device(), world, Route::staged,
+                  std::make_unique<LateCopier>(world.rank() != 1));
+  pass_round_ring(test::cpu_device(), courier, {Courier::piece_bytes + 1});
+  if (world.place_on_node().size == world.size()) {
+    EXPECT_FALSE(courier.has_outboxes());
+  }
 }
 
 TEST(ParallelNode, CountsTheRanksThatNameTheSameThing) {
