@@ -100,11 +100,13 @@ class Tile:
     bytes_sent: float
 
 
-# Assumed, not measured: bytes a second for each GPU, and seconds.
+# Bytes a second for each GPU, and seconds. The staged rates are what `squall doctor` gave for two
+# ranks on one card, through memory that they share and through MPI; the rest is assumed.
 GPUS_PER_NODE = 8
 NVLINK = 150e9
 NETWORK = 25e9
-STAGED = 8e9
+STAGED_IN_NODE = 16e9
+STAGED = 3e9
 PACKING = 250e9
 LATENCY = 5e-6
 NEIGHBORS = 26
@@ -138,14 +140,16 @@ def print_projection(tiles: list[Tile]) -> None:
     print("\nA PROJECTION, not a measurement: efficiency of weak scaling on a uniform mesh, with")
     print("halos not overlapped / overlapped. Assumed for each GPU:")
     print(f"{NVLINK / 1e9:g} GB/s within a node of {GPUS_PER_NODE}, {NETWORK / 1e9:g} GB/s between")
-    print(f"nodes, {STAGED / 1e9:g} GB/s through the host, and {LATENCY * 1e6:g} us a message.\n")
+    print(f"nodes, {STAGED_IN_NODE / 1e9:g} and {STAGED / 1e9:g} GB/s if staged through the host,")
+    print(f"and {LATENCY * 1e6:g} us a message.\n")
     print_row(["cells a GPU", "MB a step", "GPUs", "CUDA-aware MPI", "staged"])
     print_row(["---"] * 5)
     for tile in tiles:
         for gpus in (8, 64, 512, 4096):
+            speeds = (NVLINK, STAGED_IN_NODE) if gpus <= GPUS_PER_NODE else (NETWORK, STAGED)
             routes = [
                 " / ".join(f"{efficiency(tile, gpus, speed, hide):.0%}" for hide in (False, True))
-                for speed in (NVLINK if gpus <= GPUS_PER_NODE else NETWORK, STAGED)
+                for speed in speeds
             ]
             print_row([f"{tile.edge}^3", f"{1e-6 * tile.bytes_sent:.3g}", str(gpus), *routes])
 

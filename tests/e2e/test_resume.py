@@ -388,13 +388,24 @@ def assert_goes_on_unbroken(squall, problem, out, steps):
 
 
 @pytest.mark.parametrize(
-    ("number", "ranks"), [(signal.SIGINT, 1), (signal.SIGTERM, 1), (signal.SIGUSR1, 2)]
+    ("number", "ranks", "to_one_rank"),
+    [
+        (signal.SIGINT, 1, False),
+        (signal.SIGTERM, 1, False),
+        (signal.SIGUSR1, 2, False),
+        (signal.SIGTERM, 2, True),
+    ],
 )
-def test_a_signal_leaves_a_checkpoint(squall, number, ranks):
+def test_a_signal_leaves_a_checkpoint(squall, number, ranks, to_one_rank):
+    if ranks > 1 and not to_one_rank and os.environ.get("OMPI_MCA_plm") == "isolated":
+        pytest.skip("this launcher of Open MPI's passes no signal on")
     out = squall.folder / "out"
     with started(squall, endless(), out, ranks) as process:
         wait_for((out / "snapshot.hdf.series").exists, process)
-        process.send_signal(number)
+        target = process.pid
+        if to_one_rank:
+            target = int(Path(f"/proc/{target}/task/{target}/children").read_text().split()[-1])
+        os.kill(target, number)
         _, stderr = process.communicate(timeout=120)
     assert process.returncode == 3
     assert number.name in stderr
