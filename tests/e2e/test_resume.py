@@ -380,6 +380,15 @@ def endless():
     return {**corner_blast(1, 64, 1, 0.1, 1e9), "output.history_steps": 20}
 
 
+def mpirun_passes_on(number):
+    command = ["mpirun", "-n", "1", "sh", "-c", "echo started; exec sleep 10"]
+    environment = {**MPI_ENVIRONMENT, **os.environ}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.send_signal(number)
+        return process.wait() != 0
+
+
 def assert_goes_on_unbroken(squall, problem, out, steps):
     limit = {"time.max_steps": steps}
     run = squall.run(problem, limit, output=out, options=RESUME, status=3)
@@ -397,8 +406,8 @@ def assert_goes_on_unbroken(squall, problem, out, steps):
     ],
 )
 def test_a_signal_leaves_a_checkpoint(squall, number, ranks, to_one_rank):
-    if ranks > 1 and not to_one_rank and os.environ.get("OMPI_MCA_plm") == "isolated":
-        pytest.skip("this launcher of Open MPI's passes no signal on")
+    if ranks > 1 and not to_one_rank and not mpirun_passes_on(number):
+        pytest.skip("this mpirun keeps the signal to itself")
     out = squall.folder / "out"
     with started(squall, endless(), out, ranks) as process:
         wait_for((out / "snapshot.hdf.series").exists, process)
