@@ -141,6 +141,8 @@ void add_bench_command(CLI::App& app, Action& action) {
   bench.add_option("--seconds", options.seconds, "How long to time each case; default: 0.25");
   bench.add_option("--only", options.only, "Time only the rows with these words, as in 'ctu ppm'")
       ->type_name("TEXT");
+  bench.add_flag("--poisson", options.poisson, "Time the multigrid's Poisson solves instead")
+      ->excludes("--only");
   bench.add_flag("--json", options.json, "Print JSON instead of a table");
 }
 

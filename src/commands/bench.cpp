@@ -95,6 +95,7 @@ ExitStatus bench_command(const BenchOptions& options, const Communicator& commun
   if (!(options.seconds > 0 && options.seconds <= 3600)) {
     throw InputError("--seconds: must be above 0 and at most 3600");
   }
+  if (options.poisson) return bench_poisson_command(options, communicator);
   const std::vector<BenchCase> cases = bench_cases(options.only);
   const std::unique_ptr<Device> device = Device::open(options.device, communicator);
   const bool prints_table = communicator.is_root() && !options.json;

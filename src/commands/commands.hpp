@@ -37,11 +37,14 @@ struct BenchOptions {
   double seconds = 0.25;  ///< for each case
   std::string only;       ///< words, each of which starts a column of the cases to time
   bool json = false;
+  bool poisson = false;
 };
 
 ExitStatus run_command(const RunOptions& options, const Communicator& communicator);
 ExitStatus check_command(const ProblemOptions& options, const Communicator& communicator);
 ExitStatus bench_command(const BenchOptions& options, const Communicator& communicator);
+/// What `bench_command` does with `poisson`.
+ExitStatus bench_poisson_command(const BenchOptions& options, const Communicator& communicator);
 ExitStatus doctor_command(DeviceChoice choice, const Communicator& communicator);
 ExitStatus problems_command(const std::optional<std::string>& name);
 ExitStatus keys_command();

@@ -3,12 +3,12 @@
 
 #include <gtest/gtest.h>
 
+#include "amr/inert_model.hpp"
 #include "amr/kernels/reflux.hpp"
 #include "amr/kernels/transfer.hpp"
 #include "amr/probe/probe.hpp"
 #include "amr/regrid/regridder.hpp"
 #include "amr/subcycling.hpp"
-#include "tests/amr/inert_model.hpp"
 #include "tests/amr/random_mesh.hpp"
 #include "tests/support/device.hpp"
 

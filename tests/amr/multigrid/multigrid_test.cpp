@@ -4,9 +4,9 @@
 
 #include <numbers>
 
+#include "amr/inert_model.hpp"
 #include "amr/probe/probe.hpp"
 #include "amr/regrid/regridder.hpp"
-#include "tests/amr/inert_model.hpp"
 #include "tests/amr/random_mesh.hpp"
 #include "tests/support/device.hpp"
 

@@ -7,9 +7,9 @@
 #include <random>
 
 #include "amr/errors.hpp"
+#include "amr/inert_model.hpp"
 #include "amr/kernels/tally.hpp"
 #include "amr/regrid/regridder.hpp"
-#include "tests/amr/inert_model.hpp"
 #include "tests/amr/random_mesh.hpp"
 #include "tests/support/device.hpp"
 

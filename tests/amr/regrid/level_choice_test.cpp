@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "amr/errors.hpp"
+#include "amr/inert_model.hpp"
 #include "amr/regrid/cell_search.hpp"
 #include "amr/regrid/regridder.hpp"
-#include "tests/amr/inert_model.hpp"
 #include "tests/amr/random_mesh.hpp"
 #include "tests/support/device.hpp"
 

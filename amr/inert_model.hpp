@@ -2,9 +2,9 @@
 
 #include "amr/model.hpp"
 
-namespace squall::test {
+namespace squall {
 
-/// Launches nothing, so it serves on any device where no halo is read.
+/// Launches nothing: for a grid whose halos are never read, and whose mesh follows regions alone.
 class InertModel : public Model {
  public:
   void transfer(const TransferJob& /*job*/, int /*count*/) override {}
@@ -16,4 +16,4 @@ class InertModel : public Model {
            int /*count*/) override {}
 };
 
-}  // namespace squall::test
+}  // namespace squall
