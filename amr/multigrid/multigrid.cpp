@@ -72,7 +72,9 @@ Multigrid::Multigrid(Grid& grid)
 }
 
 // The right side, the smoother's second array, and the coarser levels.
-double Multigrid::bytes_per_cell(Precision precision) { return 2.7 * bytes_of(precision); }
+double Multigrid::bytes_per_cell(Precision precision, bool awkward) {
+  return (2.7 + (awkward ? ConjugateGradients::field_count : 0)) * bytes_of(precision);
+}
 
 int Multigrid::add_conditions(const Fixed& fixed) {
   conditions_.emplace_back(grid_, fixed);

@@ -43,7 +43,8 @@ class Multigrid {
   /// Throws `SettingError` for a box that is too long and narrow.
   explicit Multigrid(Grid& grid);
 
-  static double bytes_per_cell(Precision precision);
+  /// Sides that are fixed only in part make a problem `awkward`.
+  static double bytes_per_cell(Precision precision, bool awkward = false);
 
   /// Returns a value for `Task::conditions`. Comes before the first solve.
   int add_conditions(const Fixed& fixed);

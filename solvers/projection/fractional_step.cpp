@@ -40,7 +40,9 @@ double FractionalStep::bytes_per_cell(const FlowCase& flow, const FluidFrame& fr
           ? 0
           : 1.0 * dimension * FaceVelocities::stride(dimension) / flow.box.patch_cells();
   const int friction = flow.fluid.viscosity > 0 ? dimension : 0;
-  return Multigrid::bytes_per_cell(flow.scheme.precision) +
+  const bool has_mixed_side =
+      std::ranges::any_of(flow.sides, [](const Side& side) { return side.size() > 1; });
+  return Multigrid::bytes_per_cell(flow.scheme.precision, has_mixed_side) +
          bytes_of(flow.scheme.precision) * (faces + friction + Forces::fields_needed(frame));
 }
 

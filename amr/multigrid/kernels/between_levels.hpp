@@ -124,7 +124,8 @@ struct ResidualScratch {
 
 /// Measures the finest level's residual, and restricts it.
 template <class T, int Dim>
-struct ResidualKernel : KernelShape<BlockShape<Dim, true>::threads, ResidualScratch<T, Dim>, 4> {
+struct ResidualKernel
+    : KernelShape<BlockShape<Dim, true>::threads, ResidualScratch<T, Dim>, Dim == 3 ? 4 : 6> {
   using Job = ResidualJob;
   using Shape = BlockShape<Dim, true>;
   using Threads = typename Shape::Threads;

@@ -15,7 +15,7 @@ template <int Dim, bool Full>
 class BlockShape {
  public:
   static constexpr int dimension = Dim;
-  static constexpr int threads = Dim == 3 ? 256 : (Dim == 2 ? 128 : 32);
+  static constexpr int threads = Dim == 3 ? 256 : 32;
   static constexpr int most_cells =
       patch_edge * (Dim > 1 ? patch_edge : 1) * (Dim > 2 ? patch_edge : 1);
   /// A tile holds a block and one layer around it.
@@ -54,6 +54,9 @@ class BlockShape {
       SQUALL_UNROLL for (int z = 0; z < nz; z += planes) {
         f(member % nx, member / nx % ny, planes > 1 ? z + member / (nx * ny) : z);
       }
+    } else if (Full && nz == 1 && threads % nx == 0 && nx * ny % threads == 0) {
+      SQUALL_UNROLL for (int y = 0; y < ny; y += threads / nx)
+          f(Threads::member() % nx, y + Threads::member() / nx, 0);
     } else {
       Threads::each(nx, ny, nz, f);
     }

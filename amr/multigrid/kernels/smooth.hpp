@@ -21,8 +21,8 @@ struct SmoothScratch {
 };
 
 template <class T, int Dim, bool Full>
-struct SmoothKernel
-    : KernelShape<BlockShape<Dim, Full>::threads, SmoothScratch<T, BlockShape<Dim, Full>>, 4> {
+struct SmoothKernel : KernelShape<BlockShape<Dim, Full>::threads,
+                                  SmoothScratch<T, BlockShape<Dim, Full>>, Dim == 3 ? 3 : 6> {
   using Job = SmoothJob;
   using Shape = BlockShape<Dim, Full>;
   using Threads = typename Shape::Threads;

@@ -8,7 +8,7 @@
 namespace squall {
 
 template <class T, int Dim>
-struct GhostKernel : KernelShape<Dim == 3 ? 128 : 32> {
+struct GhostKernel : KernelShape<Dim == 3 ? 256 : 32> {
   using Job = GhostJob;
   using Threads = Group<GhostKernel::threads>;
   using Place = FluidPatch<T, Dim>;
