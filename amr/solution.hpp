@@ -10,6 +10,8 @@
 
 namespace squall {
 
+class CutMesh;
+
 /// A solver's state at one time, as outputs see it. Quantities are expressions of position, time
 /// and the stored variables, and are evaluated on the device. No collective result depends on how
 /// the mesh is split over ranks or threads.
@@ -25,6 +27,8 @@ class Solution {
   [[nodiscard]] virtual std::span<const Location> leaves() const = 0;
   /// Leaves over all ranks on each level, from the coarsest to the finest that has any.
   [[nodiscard]] virtual std::span<const std::int64_t> leaves_per_level() const = 0;
+  /// Null without bodies.
+  [[nodiscard]] virtual CutMesh* cut_mesh() const { return nullptr; }
 
   /// Fills `values`, as [leaf][quantity][cell] with x fastest, for as many leaves from `first` as
   /// it has room for. Not collective. Call it for megabytes at a time: each call compiles.
@@ -33,11 +37,12 @@ class Solution {
   virtual void read(const std::vector<Expression>& quantities, std::size_t first,
                     std::span<float> values) = 0;
 
-  /// Volume integrals; per unit depth in 2D and per unit area in 1D. Collective.
+  /// Integrals over the fluid; per unit depth in 2D and per unit area in 1D. Collective.
   virtual std::vector<double> integrate(const std::vector<Expression>& quantities) = 0;
 
   /// Values as [point][quantity], the same on every rank: second order, and within the range of
-  /// the nearby cells. Points lie in the box or on its sides. Collective.
+  /// the nearby cells that hold fluid. Points lie in the box or on its sides, and those inside a
+  /// body give NaN. Collective.
   virtual std::vector<double> sample(const std::vector<Expression>& quantities,
                                      std::span<const Point> points) = 0;
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -109,7 +110,8 @@ struct FlowCase {
   std::vector<std::string> scalar_names;
   FlowState initial;
   std::vector<Deposit> deposits;
-  std::array<Side, 6> sides;  ///< x_lower, x_upper, y_lower, ...
+  std::array<Side, 6> sides;             ///< x_lower, x_upper, y_lower, ...
+  std::shared_ptr<const Solid> solid{};  ///< null without bodies
 };
 
 }  // namespace squall

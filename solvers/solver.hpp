@@ -39,6 +39,12 @@ struct Progress {
   std::vector<std::pair<std::string, std::int64_t>> counters{};
 };
 
+/// What the fluid does to a piece of a body's wall, in the user's units.
+struct WallLoad {
+  double pressure;
+  Point shear;  ///< the viscous force on the body, per area
+};
+
 class Solver {
  public:
   virtual ~Solver() = default;
@@ -54,11 +60,13 @@ class Solver {
   /// the last good state.
   virtual bool advance(double stop) = 0;
 
-  /// These three show the state that the last call of `advance` reached.
+  /// These four show the state that the last call of `advance` reached.
   [[nodiscard]] virtual Progress progress() const = 0;
   virtual Solution& solution() = 0;
   /// The solver's own columns of the history: "mass", "momentum_x", ... Collective.
   virtual NamedValues totals() = 0;
+  /// One for each of the `wall_cells` of `Solution::cut_mesh`. Collective.
+  virtual std::vector<WallLoad> wall_loads() { return {}; }
 
   /// For a checkpoint: the state from which the next call of `advance` starts, never a side step.
   virtual SolverState state() = 0;
@@ -78,6 +86,7 @@ struct Method {
   /// The density is one number, and the pressure is no part of the initial state.
   bool is_incompressible = false;
   bool finds_steady_states = false;
+  bool takes_bodies = false;
 };
 
 /// Every value of `solver.method`.

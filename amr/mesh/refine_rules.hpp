@@ -1,11 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "amr/expression/expression.hpp"
 
 namespace squall {
+
+class Solid;
 
 /// Refine where a field varies by more than `threshold` from cell to cell.
 struct RefineCriterion {
@@ -25,6 +28,8 @@ struct RefineRules {
   int levels = 0;  ///< above the coarsest
   std::vector<RefineCriterion> criteria;
   std::vector<RefineRegion> regions;
+  /// Its surfaces keep their bodies' levels, whatever the criteria and the regions say.
+  std::shared_ptr<const Solid> solid{};
 };
 
 }  // namespace squall

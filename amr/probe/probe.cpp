@@ -4,16 +4,21 @@
 
 #include <algorithm>
 
+#include "amr/bodies/cut_mesh.hpp"
+
 namespace squall {
 
-Probe::Probe(Grid& grid)
+Probe::Probe(Grid& grid, CutMesh* cut_mesh)
     : grid_(grid),
+      cut_mesh_(cut_mesh),
       kernels_(
           for_target(grid.device().is_gpu(),
                      [&](auto target) { return probe_kernels<target>(grid.storage().precision); })),
       program_(grid.device()),
       scratch_(grid.device()),
       tally_(grid.device()) {}
+
+CutView Probe::cut_view() const { return cut_mesh_ != nullptr ? cut_mesh_->view() : CutView{}; }
 
 EvaluateJob Probe::compile(const std::vector<Expression>& quantities) {
   program_.load(quantities);
@@ -76,7 +81,7 @@ std::vector<Tally::Result> Probe::reduce(const std::vector<Expression>& quantiti
   const TallyView tally = tally_.start(static_cast<int>(quantities.size()));
   in_batches<double>(quantities, 0, grid_.patch_count(),
                      [&](const EvaluateJob& job, int /*done*/, int size) {
-                       kernels_.reduce({job, tally}, size * job.outputs);
+                       kernels_.reduce({job, tally, cut_view()}, size * job.outputs);
                      });
   return tally_.finish(communicator());
 }
@@ -96,11 +101,12 @@ std::optional<std::string> Probe::find(const Expression& condition) {
         if (place) return;
         flags.resize(static_cast<std::size_t>(size) * cells);
         grid_.device().download(flags.data(), job.results, flags.size() * sizeof(float));
-        const auto found =
-            std::find_if(flags.begin(), flags.end(), [](float flag) { return flag != 0; });
-        if (found == flags.end()) return;
-        const auto at = static_cast<int>(found - flags.begin());
-        place = box().describe(box().center(leaves()[done + at / cells], cell_of(at % cells)));
+        for (int at = 0; at < size * cells && !place; ++at) {
+          const int leaf = done + at / cells;
+          const Index cell = cell_of(at % cells);
+          if (flags[at] != 0 && (cut_mesh_ == nullptr || cut_mesh_->leaf(leaf).volume(cell) > 0))
+            place = box().describe(box().center(leaves()[leaf], cell));
+        }
       });
   return communicator().first_message(place);
 }
@@ -156,13 +162,17 @@ std::vector<double> Probe::sample(const std::vector<Expression>& quantities,
   on_device.assign(mine);
   const Buffer<double> results(grid_.device(), mine.size() * width);
   const EvaluateJob job = compile(quantities);
-  kernels_.sample({job.mesh, on_device.data(), job.code, job.outputs, results.data()},
+  kernels_.sample({job.mesh, on_device.data(), job.code, job.outputs, results.data(), cut_view()},
                   static_cast<int>(mine.size()));
 
   const std::vector<double> found = results.to_host(results.capacity());
   std::vector<double> values(points.size() * width);
   for (std::size_t i = 0; i < found.size(); ++i)
     values[numbers[i / width] * width + i % width] += found[i];
+  for (const std::size_t number : numbers) {
+    if (cut_mesh_ != nullptr && cut_mesh_->solid().hides(points[number]))
+      std::fill_n(values.data() + number * width, width, NAN);
+  }
   communicator().reduce(std::span(values), MPI_SUM);
   return values;
 }

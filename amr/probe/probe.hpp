@@ -14,7 +14,8 @@ namespace squall {
 /// Evaluates expressions on one of a grid's states.
 class Probe final : public Solution {
  public:
-  explicit Probe(Grid& grid);
+  /// With `cut_mesh`, which outlives it, cells count by their fluid, and solid ones not at all.
+  explicit Probe(Grid& grid, CutMesh* cut_mesh = nullptr);
 
   void show(Pool pool, double time) {
     pool_ = pool;
@@ -31,6 +32,7 @@ class Probe final : public Solution {
   [[nodiscard]] std::span<const std::int64_t> leaves_per_level() const override {
     return grid_.leaves_per_level();
   }
+  [[nodiscard]] CutMesh* cut_mesh() const override { return cut_mesh_; }
 
   void read(const std::vector<Expression>& quantities, std::size_t first,
             std::span<double> values) override;
@@ -45,10 +47,11 @@ class Probe final : public Solution {
   std::vector<Tally::Result> reduce(const std::vector<Expression>& quantities);
   /// "x = 1, y = 2" for the first cell, in Morton order, where `condition` holds. Collective, slow.
   std::optional<std::string> find(const Expression& condition);
-  /// Sets every stored variable. The expressions read none.
+  /// Sets every stored variable, in solid cells too. The expressions read none.
   void assign(const std::vector<Expression>& variables);
 
  private:
+  [[nodiscard]] CutView cut_view() const;
   EvaluateJob compile(const std::vector<Expression>& quantities);
   /// Evaluates `count` leaves from `first` in batches that fit in the scratch buffer, and calls
   /// `use(job, leaves done before, leaves in the batch)` after each.
@@ -59,6 +62,7 @@ class Probe final : public Solution {
   [[nodiscard]] std::optional<SamplePoint> locate(const Point& point) const;
 
   Grid& grid_;
+  CutMesh* cut_mesh_;
   ProbeKernels kernels_;
   Pool pool_ = Pool::current;
   double time_ = 0;

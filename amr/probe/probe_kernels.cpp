@@ -43,21 +43,31 @@ struct Evaluate : KernelShape<128> {
   }
 };
 
+template <class T>
 struct Reduce : KernelShape<32> {
   using Job = ReduceJob;
 
   static SQUALL_INLINE void run(const Job& job, int item, Scratch& /*scratch*/) {
     const EvaluateJob& source = job.evaluated;
     const int cells = source.mesh.box.patch_cells();
-    const int level = source.mesh.patches[source.patches[item / source.outputs]].location.level;
+    const int patch = source.patches[item / source.outputs];
+    const PatchKind kind = job.cut.kind(patch);
+    if (kind == PatchKind::solid) return;
+    const int level = source.mesh.patches[patch].location.level;
     const double* values =
         static_cast<const double*>(source.results) + std::ptrdiff_t{item} * cells;
     Lanes<double> sum{};
-    Lanes<double> largest = load_constant(values);
+    Lanes<double> largest = sum - HUGE_VAL;
     Group<threads>::each_run<lane_count<double>>(cells, [&](int cell) SQUALL_LAMBDA {
       const Lanes<double> value = load_constant(values + cell);
-      sum += value;
-      largest = greater_or_nan(largest, value);
+      if (kind == PatchKind::fluid) {
+        sum += value;
+        largest = greater_or_nan(largest, value);
+        return;
+      }
+      const Lanes<double> volume = load_as_double(&job.cut.block<T>(patch).volume(cell_of(cell)));
+      sum += volume > 0 ? volume * value : volume;
+      largest = volume > 0 ? greater_or_nan(largest, value) : largest;
     });
     const int entry = item % source.outputs;
     add_to_sum(job.tally, item / source.outputs, entry, sum * source.mesh.box.cell_volume(level));
@@ -65,7 +75,7 @@ struct Reduce : KernelShape<32> {
   }
 };
 
-/// Multilinear interpolation between cell centres.
+/// Multilinear interpolation between cell centres, in which a cell counts by its fluid.
 template <class T>
 struct Sample : KernelShape<1> {
   using Job = SampleJob;
@@ -75,6 +85,9 @@ struct Sample : KernelShape<1> {
     const int dimension = job.mesh.box.dimension;
     const PatchAccess<T> patch{job.mesh, job.mesh.patches[point.patch], dimension};
     double* results = job.results + std::ptrdiff_t{item} * job.outputs;
+    const PatchKind kind = job.cut.kind(point.patch);
+    for (int output = 0; output < job.outputs; ++output) results[output] = NAN;
+    if (kind == PatchKind::solid) return;
     double weight_so_far = 0;
     for (int corner = 0; corner < 1 << dimension; ++corner) {
       Index cell = point.lower_cell;
@@ -84,6 +97,7 @@ struct Sample : KernelShape<1> {
         cell[axis] += upper;
         weight *= upper != 0 ? point.weights[axis] : 1 - point.weights[axis];
       }
+      if (kind == PatchKind::cut) weight *= job.cut.block<T>(point.patch).volume(cell);
       if (weight == 0) continue;
       // A running mean returns a uniform value exactly.
       const bool is_first = weight_so_far == 0;
@@ -128,7 +142,7 @@ struct Checksum : KernelShape<256> {
 template <>
 ProbeKernels probe_kernels<this_target>(Precision precision) {
   return for_precision(precision, []<class T>(T) {
-    return ProbeKernels{launch<Evaluate<T>>, launch<Reduce>, launch<Sample<T>>,
+    return ProbeKernels{launch<Evaluate<T>>, launch<Reduce<T>>, launch<Sample<T>>,
                         launch<Checksum<T>>};
   });
 }

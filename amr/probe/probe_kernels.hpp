@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "amr/bodies/cut_view.hpp"
 #include "amr/exec/target.hpp"
 #include "amr/expression/machine.hpp"
 #include "amr/patch.hpp"
@@ -24,6 +25,7 @@ struct EvaluateJob {
 struct ReduceJob {
   EvaluateJob evaluated;
   TallyView tally;
+  CutView cut;
 };
 
 /// A point, and the cell centres around it.
@@ -41,6 +43,7 @@ struct SampleJob {
   Code code;
   int outputs;
   double* results;  ///< [point][output]
+  CutView cut;
 };
 
 /// An item is a patch.

@@ -3,15 +3,19 @@
 #include <algorithm>
 #include <bit>
 
+#include "amr/bodies/surface_levels.hpp"
 #include "amr/regrid/cell_search.hpp"
 #include "amr/subcycling.hpp"
 
 namespace squall {
 namespace {
 
-std::vector<int> demanded_levels(const Neighborhood& leaves, std::span<const Demand> demands) {
+std::vector<int> demanded_levels(const Neighborhood& leaves, std::span<const Demand> demands,
+                                 SurfaceLevels* surfaces) {
   std::vector<int> wanted(leaves.size());
   for (int leaf = 0; leaf < leaves.size(); ++leaf) {
+    if (surfaces != nullptr && demands[leaf] != 0 && surfaces->is_buried(leaves.location(leaf)))
+      continue;
     const auto finer = static_cast<std::uint32_t>(demands[leaf] >> finer_demand_shift);
     for (auto rest = static_cast<std::uint32_t>(demands[leaf]) | finer; rest != 0;
          rest &= rest - 1) {
@@ -60,6 +64,7 @@ void keep_whole_families(const Neighborhood& leaves, std::vector<int>& wanted) {
 
 LevelChoice::LevelChoice(const RefineRules& rules, const std::vector<InitialFeature>& features)
     : levels_(rules.levels) {
+  if (rules.solid) surfaces_ = std::make_shared<SurfaceLevels>(rules.solid);
   for (const RefineRegion& region : rules.regions) {
     regions_.push_back({Program({region.inside}), region.inside.uses_time(),
                         std::min(region.min_level, levels_), region.max_level});
@@ -102,12 +107,14 @@ int LevelChoice::apply_rules(const Box& box, const Location& leaf, int wanted, d
 
 std::vector<int> LevelChoice::choose(const Neighborhood& leaves, std::span<const Demand> demands,
                                      double time, double horizon) const {
-  std::vector<int> wanted = demanded_levels(leaves, demands);
+  std::vector<int> wanted = demanded_levels(leaves, demands, surfaces_.get());
   const bool searches = !regions_.empty() || !features_.empty();
 #pragma omp parallel for schedule(dynamic, 8) if (searches && leaves.own_count() > 64)
   for (int leaf = 0; leaf < leaves.own_count(); ++leaf) {
     wanted[leaf] = apply_rules(leaves.box(), leaves.location(leaf), wanted[leaf], time, horizon);
   }
+  for (int leaf = 0; surfaces_ && leaf < leaves.own_count(); ++leaf)
+    wanted[leaf] = surfaces_->bound(leaves.location(leaf), wanted[leaf]);
   keep_whole_families(leaves, wanted);
   return wanted;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "amr/model.hpp"
 
 namespace squall {
+
+class SurfaceLevels;
 
 /// A field of the initial state, and the jump between finest-level cells that calls for them.
 struct InitialFeature {
@@ -44,6 +47,7 @@ class LevelChoice {
   int levels_;
   std::vector<Region> regions_;
   std::vector<Feature> features_;
+  std::shared_ptr<SurfaceLevels> surfaces_;  ///< null without bodies
 };
 
 }  // namespace squall

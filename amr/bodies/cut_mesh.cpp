@@ -1,0 +1,95 @@
+#include "amr/bodies/cut_mesh.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+namespace squall {
+
+template <class T>
+MirroredSpan<T> CutMesh::List<T>::of_patches(int first_patch, int count, auto patch_of) const {
+  const auto begin = std::ranges::lower_bound(host, first_patch, {}, patch_of);
+  const auto end = std::ranges::lower_bound(host, first_patch + count, {}, patch_of);
+  const auto first = static_cast<int>(begin - host.begin());
+  return {{begin, end}, device.data() + first, first};
+}
+
+CutMesh::CutMesh(const Grid& grid, std::shared_ptr<const Solid> solid, int rim)
+    : grid_(grid), solid_(std::move(solid)), rim_(rim) {}
+
+void CutMesh::copy_to_device(Entry& entry) const {
+  const std::vector<double>& values = entry.patch->values;
+  if (grid_.storage().precision == Precision::single_precision) {
+    const std::vector<float> rounded(values.begin(), values.end());
+    entry.copy.assign(std::as_bytes(std::span(rounded)));
+  } else if (grid_.device().is_gpu()) {
+    entry.copy.assign(std::as_bytes(std::span(values)));
+  }
+}
+
+void CutMesh::cut_new_patches() {
+  std::map<Location, Entry> kept;
+  std::vector<std::pair<Location, Entry*>> fresh;
+  by_patch_.clear();
+  for (const Patch& patch : grid_.layout().patches) {
+    auto old = entries_.extract(patch.location);
+    Entry entry = old ? std::move(old.mapped()) : Entry{{}, Buffer<std::byte>(grid_.device())};
+    Entry& placed = kept.emplace(patch.location, std::move(entry)).first->second;
+    if (!old) fresh.emplace_back(patch.location, &placed);
+    by_patch_.push_back(&placed);
+  }
+  entries_ = std::move(kept);
+#pragma omp parallel for schedule(dynamic) if (fresh.size() > 1)
+  for (const auto& [location, entry] : fresh)
+    entry->patch = std::make_unique<CutPatch>(*solid_, location, rim_);
+  for (const auto& [location, entry] : fresh) copy_to_device(*entry);
+}
+
+void CutMesh::follow() {
+  if (edition_ == grid_.edition()) return;
+  const PhaseScope phase(grid_.device(), Phase::regridding);
+  cut_new_patches();
+  kinds_.host.clear();
+  blocks_.host.clear();
+  walls_.host.clear();
+  for (List<int>& list : by_kind_) list.host.clear();
+  for (int number = 0; number < grid_.patch_count(); ++number) {
+    const auto& [patch, copy] = *by_patch_[number];
+    kinds_.host.push_back(patch->kind);
+    blocks_.host.push_back(copy.capacity() > 0 ? static_cast<const void*>(copy.data())
+                                               : patch->values.data());
+    by_kind_[static_cast<int>(patch->kind)].host.push_back(number);
+    for (const WallCell& wall : patch->walls) walls_.host.emplace_back(wall).patch = number;
+  }
+  kinds_.upload();
+  blocks_.upload();
+  walls_.upload();
+  for (List<int>& list : by_kind_) list.upload();
+  edition_ = grid_.edition();
+}
+
+CutView CutMesh::view() {
+  follow();
+  return {kinds_.device.data(), blocks_.device.data(), {grid_.box().dimension, rim_}};
+}
+
+const CutPatch& CutMesh::patch(int patch) {
+  follow();
+  return *by_patch_[patch]->patch;
+}
+
+MirroredSpan<int> CutMesh::patches(PatchKind kind) { return patches(kind, 0, grid_.patch_count()); }
+
+MirroredSpan<int> CutMesh::patches(PatchKind kind, int first_patch, int count) {
+  follow();
+  return by_kind_[static_cast<int>(kind)].of_patches(first_patch, count, std::identity());
+}
+
+MirroredSpan<WallCell> CutMesh::wall_cells() { return wall_cells(0, grid_.patch_count()); }
+
+MirroredSpan<WallCell> CutMesh::wall_cells(int first_patch, int count) {
+  follow();
+  return walls_.of_patches(first_patch, count, &WallCell::patch);
+}
+
+}  // namespace squall
