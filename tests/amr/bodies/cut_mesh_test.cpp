@@ -194,7 +194,8 @@ TEST(CutMeshParallel, HidesSolidCellsFromAProbe) {
   EXPECT_NEAR(result.sum, 1.4, 1e-7);
   EXPECT_EQ(result.maximum, 2);
   EXPECT_FALSE(mesh.probe.find(is_less(y, 0.29)));
-  const std::vector<Point> points{{0.5, 0.3}, {0.5, 0.298}, {0.5, 0.01}};
+  // Away from the edges of patches, since this model fills no halos.
+  const std::vector<Point> points{{0.4, 0.3}, {0.4, 0.298}, {0.4, 0.01}};
   const std::vector<double> values = mesh.probe.sample({stored}, points);
   EXPECT_EQ(values[0], 2);
   EXPECT_TRUE(std::isnan(values[1]) && std::isnan(values[2]));
