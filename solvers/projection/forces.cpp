@@ -40,11 +40,13 @@ void Forces::prepare(double time) {
 }
 
 void Forces::evaluate(const FluidJob& job, int count) const {
-  if (!are_stale_) return;
+  if (!are_stale_ || components_.empty()) return;
+  SideJob sided = model_.side_job(job.mesh);
+  sided.first_patch = job.first_patch;
   for (const Component& component : components_) {
     const int axis = component.axis;
     model_.kernels().formulas.force(
-        {job, component.program.code(), time_, axis, force_[axis], rough_[axis]}, count);
+        {sided, component.program.code(), time_, axis, force_[axis], rough_[axis]}, count);
   }
 }
 

@@ -92,9 +92,12 @@ struct GhostJob : SideJob {
 };
 
 /// Adds a component's values on the sides to the right side of its Helmholtz equation; or, if that
-/// is null, tallies by side the volume that leaves, and then by side its magnitude. The first
-/// maximum is of any component.
+/// is null, tallies the volume that crosses them.
 struct SideSumJob : SideJob {
+  /// The first two have an entry for each side. The last bounds the error of the midpoint rule. The
+  /// first maximum is of any component.
+  enum Entry { leaving = 0, passing = 6, uncertainty = 12, entries };
+
   int component;
   CellField right;
   TallyView tally;
@@ -127,7 +130,7 @@ struct SeamJob : StageJob {
 };
 
 /// Evaluates one component of a force.
-struct ForceJob : FluidJob {
+struct ForceJob : SideJob {
   Code code;
   double time;
   int axis;

@@ -8,9 +8,6 @@
 namespace squall {
 namespace {
 
-/// Profiles that balance exactly miss by this much of all that crosses, on a few cells each.
-constexpr double largest_imbalance = 0.05;
-
 const std::string& key_of_inflow(const Side& side) {
   for (const Boundary& part : side) {
     if (part.type == BoundaryType::inflow) return part.key;
@@ -34,27 +31,27 @@ bool Projector::balance(double time, double speed) {
   balanced_edition_ = grid_.edition();
   model_.set_imbalance(0);
   model_.kernels().formulas.side_sums(
-      {model_.side_job(grid_.view(Pool::current, time)), 0, {}, tally_.start(12)},
+      {model_.side_job(grid_.view(Pool::current, time)), 0, {}, tally_.start(SideSumJob::entries)},
       grid_.patch_count());
   const std::vector<Tally::Result> sums = tally_.finish(grid_.communicator());
   double leaving = 0;
   double passing = 0;
   int busiest = 0;
   for (int side = 0; side < 2 * flow_.box.dimension; ++side) {
-    if (!std::isfinite(sums[6 + side].sum)) {
+    if (!std::isfinite(sums[SideSumJob::passing + side].sum)) {
       throw SettingError(
           flow_.sides[side].front().key,
           fmt::format("a value on {} is not a finite number at t = {:g}; make it finite everywhere",
                       side_names[side], time));
     }
     leaving += sums[side].sum;
-    passing += sums[6 + side].sum;
+    passing += sums[SideSumJob::passing + side].sum;
     if (std::abs(sums[side].sum) > std::abs(sums[busiest].sum)) busiest = side;
   }
   // A formula that is meant to vanish on a side may leave round-off there.
   is_crossed_ = passing > 1e-7 * std::fmax(speed, sums[0].maximum);
   if (passing == 0 || multigrid_.fixes_somewhere(conditions_, time)) return is_crossed_;
-  if (is_crossed_ && std::abs(leaving) > largest_imbalance * passing) {
+  if (is_crossed_ && std::abs(leaving) > sums[SideSumJob::uncertainty].sum + 1e-6 * passing) {
     const double area = flow_.box.cell_volume(0) / frame_.length();
     throw SettingError(
         key_of_inflow(flow_.sides[busiest]),
@@ -69,11 +66,12 @@ bool Projector::balance(double time, double speed) {
   return is_crossed_;
 }
 
-void Projector::join_levels(const FluidJob& job, Ghosts ghosts, int count) const {
+void Projector::join_levels(const FluidJob& job, Ghosts ghosts, int count, double lag) const {
   if (grid_.finest_level() == 0) return;
   SeamJob seams{};
   static_cast<FluidJob&>(seams) = job;
   seams.ghosts = ghosts;
+  seams.lag = lag;
   model_.kernels().momentum.seams(seams, count);
 }
 
@@ -103,7 +101,7 @@ Projector::Sight Projector::correct(double time, CorrectionJob job) {
   job.base = grid_.pool(Pool::current);
   job.tally = tally_.start(static_cast<int>(Seen::entries));
   const auto work = [&](const FluidJob& patches, int count) {
-    join_levels(patches, Ghosts::projected, count);
+    join_levels(patches, Ghosts::projected, count, job.projection.lag);
     static_cast<FluidJob&>(job) = patches;
     model_.kernels().pressure.correction(job, count);
   };

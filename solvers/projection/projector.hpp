@@ -35,7 +35,7 @@ class Projector {
   [[nodiscard]] std::int64_t cycles() const { return cycles_; }
 
  private:
-  void join_levels(const FluidJob& job, Ghosts ghosts, int count) const;
+  void join_levels(const FluidJob& job, Ghosts ghosts, int count, double lag = 0) const;
   void find_eddies(double time, const TallyView& tally);
 
   const FlowCase& flow_;

@@ -18,6 +18,7 @@ struct SideSumKernel : KernelShape<Dim == 3 ? 128 : 32> {
       double leaving = 0;
       double passing = 0;
       double fastest = 0;
+      double bends = 0;
       Threads::each(cells_on_face(Dim), [&](int number) SQUALL_LAMBDA {
         const Index cell = cell_on_face(face, number);
         const SidePoint<T, Dim> side(job, patch.patch.location, face, cell);
@@ -28,6 +29,14 @@ struct SideSumKernel : KernelShape<Dim == 3 ? 128 : 32> {
         }
         leaving += side.outward() * side.velocity(face / 2);
         passing += magnitude(side.velocity(face / 2));
+        for (int axis = 0; axis < Dim; ++axis) {
+          const auto beside = [&](int by) SQUALL_LAMBDA {
+            return SidePoint<T, Dim>(job, patch.patch.location, face, shifted(cell, axis, by))
+                .velocity(face / 2);
+          };
+          if (axis != face / 2)
+            bends += magnitude(beside(-1) + beside(1) - 2 * side.velocity(face / 2));
+        }
         // So that any value that is not finite shows.
         passing += 0 * side.pressure(job.mesh.time);
         for (int v = 0; v < Dim; ++v) {
@@ -39,8 +48,10 @@ struct SideSumKernel : KernelShape<Dim == 3 ? 128 : 32> {
       Threads::sync();
       if (right != nullptr) continue;
       const double area = patch.volume() * per_spacing / lane_count<double>;
-      add_to_sum(job.tally, item, face, Lanes<double>{} + area * leaving);
-      add_to_sum(job.tally, item, 6 + face, Lanes<double>{} + area * passing);
+      add_to_sum(job.tally, item, Job::leaving + face, Lanes<double>{} + area * leaving);
+      add_to_sum(job.tally, item, Job::passing + face, Lanes<double>{} + area * passing);
+      // A jump may lie half a cell off, and bends twice.
+      add_to_sum(job.tally, item, Job::uncertainty, Lanes<double>{} + 0.3 * area * bends);
       add_to_maximum(job.tally, item, 0, Lanes<double>{} + fastest);
     }
   }
@@ -93,13 +104,14 @@ struct ForceKernel : KernelShape<Dim == 3 ? 256 : 128, ForceScratch<T, Dim>> {
           });
     });
     Threads::sync();
-    // At a side, the inner face counts for both.
+    // As for the pressure, a slip wall is a mirror, and at other sides the inner face counts twice.
     for (const int out : {-1, 1}) {
       if (!patch.ends(Axis, out)) continue;
       Threads::each(cells_on_face(Dim), [&](int number) SQUALL_LAMBDA {
         const Index cell = cell_on_face(2 * Axis + (out > 0 ? 1 : 0), number);
         T* center = scratch + stride + cell[0] + row * (cell[1] + rows * cell[2]);
-        center[out * stride] = center[-out * stride];
+        const SidePoint<T, Dim> side(job, patch.patch.location, 2 * Axis + (out > 0 ? 1 : 0), cell);
+        center[out * stride] = side.is_mirror() ? -*center : center[-out * stride];
       });
     }
     Threads::sync();

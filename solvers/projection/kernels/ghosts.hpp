@@ -1,6 +1,6 @@
-// Fills the regions outside the domain. Pressures are extrapolated along a line, so a cell at a
-// side feels the gradient across its inner face alone. What a side asks of a projection goes into
-// the ghost of the normal velocity. So no other kernel needs to know of the sides.
+// Fills the regions outside the domain. But for slip walls, pressures are extrapolated, so a cell
+// at a side feels the gradient across its inner face alone. What a side asks of a projection goes
+// into the ghost of the normal velocity. So no other kernel needs to know of the sides.
 #pragma once
 
 #include "solvers/projection/kernels/side_point.hpp"
@@ -58,8 +58,8 @@ struct GhostKernel : KernelShape<Dim == 3 ? 256 : 32> {
       }
       SQUALL_UNROLL for (int v = Place::pressure; v <= Place::potential; ++v) {
         const T rise = line.first[v] - line.second[v];
-        line.near[v] = line.first[v] + rise;
-        line.far[v] = line.first[v] + 2 * rise;
+        line.near[v] = side.is_mirror() ? line.first[v] : line.first[v] + rise;
+        line.far[v] = side.is_mirror() ? line.second[v] : line.first[v] + 2 * rise;
       }
       if (job.mesh.variables > Dim + 2) fill_carried<Axis>(job, side, line);
       if (job.ghosts == Ghosts::state) return;
@@ -144,6 +144,7 @@ struct GhostKernel : KernelShape<Dim == 3 ? 256 : 32> {
             const Side side(job, patch.patch.location, 2 * axis + (direction[axis] > 0 ? 1 : 0),
                             image);
             for (int v = 0; v < Dim; ++v) to[v] = side.reflect(v, to[v]);
+            if (side.is_mirror()) continue;
             const int edge = direction[axis] > 0 ? patch_edge - 1 : 0;
             const CellRef<const T> first = patch.cell(shifted(image, axis, edge - image[axis]));
             const CellRef<const T> second =

@@ -108,9 +108,10 @@ struct SeamKernel : KernelShape<Dim == 3 ? 256 : 32> {
   }
 
  private:
-  /// The mean of the two interpolated ghosts is the coarse cell's value, moved along the face. With
-  /// it, the mean of the fine faces' gradients, or of their normal velocities, is the coarse
-  /// face's.
+  /// The mean of the two interpolated ghosts is the coarse cell's value, moved along the face. From
+  /// it, the near ghosts make the mean of the fine faces' values the coarse face's. So neither
+  /// volume nor the pressure's force is lost. The projection's gradient across the face needs
+  /// another ghost, and the difference goes into the normal velocity's, as on a side.
   static SQUALL_INLINE void set_ghosts(const Job& job, const Place& patch, int face) {
     const int axis = face / 2;
     const int out = (face & 1) != 0 ? 1 : -1;
@@ -121,12 +122,19 @@ struct SeamKernel : KernelShape<Dim == 3 ? 256 : 32> {
       const CellRef<const T> second = patch.now().at(shifted(cell, axis, -out));
       const CellRef<T> near = halo.at(shifted(cell, axis, out));
       const CellRef<T> far = halo.at(shifted(cell, axis, 2 * out));
-      SQUALL_UNROLL for (int v = 0; v <= Place::potential; ++v) {
-        const T coarse = T(0.5) * (near[v] + far[v]);
-        near[v] = v < Dim && job.ghosts != Ghosts::state
-                      ? coarse + T(0.5) * (second[v] - first[v])
-                      : ghost_for_gradient(coarse, first[v], second[v]);
-      }
+      const auto coarse = [&](int v) SQUALL_LAMBDA { return T(0.5) * (near[v] + far[v]); };
+      const auto for_gradient = [&](int v) SQUALL_LAMBDA {
+        return ghost_for_gradient(coarse(v), first[v], second[v]);
+      };
+      const T pressure = for_gradient(Place::pressure);
+      const T potential = for_gradient(Place::potential);
+      SQUALL_UNROLL for (int v = 0; v <= Place::potential; ++v) near[v] =
+          coarse(v) + T(0.5) * (second[v] - first[v]);
+      if (job.ghosts != Ghosts::projected) return;
+      const T excess = near[Place::potential] - potential;
+      near[axis] +=
+          static_cast<T>(2 * out * job.aspect[axis] * (1 << patch.patch.location.level)) * excess;
+      if (job.lag > 0) near[Place::pressure] = pressure + excess / static_cast<T>(job.lag);
     });
   }
 

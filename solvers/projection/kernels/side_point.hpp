@@ -16,6 +16,7 @@ class SidePoint {
 
   [[nodiscard]] SQUALL_INLINE int outward() const { return (side_ & 1) != 0 ? 1 : -1; }
   [[nodiscard]] SQUALL_INLINE bool is_outlet() const { return values_[0] == FluidSide::outlet; }
+  [[nodiscard]] SQUALL_INLINE bool is_mirror() const { return values_[0] == FluidSide::slip; }
   [[nodiscard]] SQUALL_INLINE bool fixes(int component) const {
     return values_[0] == FluidSide::moving ||
            (values_[0] == FluidSide::slip && component == side_ / 2);
