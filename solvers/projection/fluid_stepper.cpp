@@ -103,7 +103,7 @@ double FluidStepper::plan(const FluidMoment& now, Drivers::Sizes& sizes) {
   if (fractional_.forces().read_state()) {
     const Forces::Limits limits = fractional_.forces().limits(now.time, now.speed());
     // Buoyancy makes waves, whose frequency is at most the root of its jump over the spacing.
-    dt = std::min({dt, length / std::sqrt(std::ldexp(limits.variation, grid_.finest_level())),
+    dt = std::min({dt, 0.5 * length / std::sqrt(std::ldexp(limits.variation, grid_.finest_level())),
                    0.25 * length / limits.relaxation});
   }
   if (now.steps > 0) dt = std::min(dt, fastest_growth * now.dt);

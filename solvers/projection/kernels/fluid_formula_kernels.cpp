@@ -80,6 +80,25 @@ struct ForceKernel : KernelShape<Dim == 3 ? 256 : 128, ForceScratch<T, Dim>> {
   }
 
  private:
+  /// The ghost with which a cell weighs its faces as the pressure's gradient does. `line` holds the
+  /// force in the cell behind it, in itself and beyond `face`.
+  static SQUALL_RARE T ghost(const Job& job, const Place& patch, int face, Index cell,
+                             Vec<T, 3> line) {
+    const int out = (face & 1) != 0 ? 1 : -1;
+    if (patch.ends(face / 2, out)) {
+      return SidePoint<T, Dim>(job, patch.patch.location, face, cell).is_mirror() ? -line[1]
+                                                                                  : line[0];
+    }
+    // Beside a coarser patch, only the face to it counts.
+    const Index far = shifted(cell, face / 2, 2 * out);
+    Point position{};
+    for (int axis = 0; axis < Dim; ++axis)
+      position[axis] = center_within(job.mesh.box, patch.patch.location, axis, far[axis]);
+    double force = 0;
+    run_at_point(job.code, position, job.time, patch.cell(far), &force);
+    return line[2] + static_cast<T>(force) - line[1];
+  }
+
   template <int Axis>
   static SQUALL_INLINE void run_along(const Job& job, const Place& patch, T* scratch) {
     constexpr int row = patch_edge + (Axis == 0 ? 2 : 0);
@@ -104,14 +123,14 @@ struct ForceKernel : KernelShape<Dim == 3 ? 256 : 128, ForceScratch<T, Dim>> {
           });
     });
     Threads::sync();
-    // As for the pressure, a slip wall is a mirror, and at other sides the inner face counts twice.
     for (const int out : {-1, 1}) {
-      if (!patch.ends(Axis, out)) continue;
+      const int face = 2 * Axis + (out > 0 ? 1 : 0);
+      if (!patch.ends(Axis, out) && (patch.patch.faces_to_coarser >> face & 1) == 0) continue;
       Threads::each(cells_on_face(Dim), [&](int number) SQUALL_LAMBDA {
-        const Index cell = cell_on_face(2 * Axis + (out > 0 ? 1 : 0), number);
+        const Index cell = cell_on_face(face, number);
         T* center = scratch + stride + cell[0] + row * (cell[1] + rows * cell[2]);
-        const SidePoint<T, Dim> side(job, patch.patch.location, 2 * Axis + (out > 0 ? 1 : 0), cell);
-        center[out * stride] = side.is_mirror() ? -*center : center[-out * stride];
+        center[out * stride] =
+            ghost(job, patch, face, cell, {{center[-out * stride], *center, center[out * stride]}});
       });
     }
     Threads::sync();
