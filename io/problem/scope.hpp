@@ -30,6 +30,9 @@ class Scope {
 
   /// Whether a function, a variable or `pi` has this name.
   [[nodiscard]] bool is_built_in(const std::string& name) const;
+  [[nodiscard]] bool is_constant(const std::string& name) const {
+    return definitions_.contains(name);
+  }
   /// Whether an expression read so far names this constant.
   [[nodiscard]] bool is_used(const std::string& name) const { return used_.contains(name); }
 

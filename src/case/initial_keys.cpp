@@ -77,6 +77,9 @@ Kind scalar_values(std::vector<Expression>& target, Draft& draft) {
                 scalar.refuse("initial.scalars has no such scalar; " +
                               suggestion(scalar.name, names, "add it there"));
               }
+              if (scalar.name == "potential" && draft.problem.flow.fluid.self_gravity > 0) {
+                scalar.refuse("with fluid.self_gravity, a field has this name; pick another");
+              }
               target[found - names.begin()] = draft.read_field(scalar);
             }
           }};

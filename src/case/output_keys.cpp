@@ -39,6 +39,14 @@ void read_integrals(const Setting& table, Draft& draft) {
   for (const Setting& integral : table.children) {
     check_column_name(integral);
     draft.check_new_name(integral);
+  }
+  if (draft.problem.flow.fluid.self_gravity > 0) {
+    if (const Setting* clash = table.find("potential_energy")) {
+      clash->refuse("with fluid.self_gravity, history.csv has a column of this name; pick another");
+    }
+    if (!draft.scope.is_constant("potential")) draft.add_flow_field("potential");
+  }
+  for (const Setting& integral : table.children) {
     draft.problem.output.integrals.push_back(
         {integral.name, draft.read_field(integral, Reach::flow)});
   }
