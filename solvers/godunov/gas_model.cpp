@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "solvers/gravity/self_gravity.hpp"
+
 namespace squall {
 namespace {
 
@@ -54,11 +56,17 @@ GasModel::GasModel(const FlowCase& flow, Integrator integrator, Device& device,
       troubled_(device),
       tally_(device) {}
 
+void GasModel::set_gravity(SelfGravity& gravity) {
+  gravity_ = &gravity;
+  pipeline_.set_gravity(gravity);
+}
+
 void GasModel::set_scales(const Scales& scales) {
   units_ = scales.units;
   bounds_.assign(scales.bounds);
   sides_ = std::make_unique<Sides>(flow_, units_, device_);
   pipeline_.set_units(units_);
+  if (gravity_ != nullptr) gravity_->set_units(units_.density, units_.speed);
   const double limit = cfl_limit(integrator_, flow_.box.dimension);
   in_double_ = gas_constants<double>(flow_, units_, limit);
   in_single_ = gas_constants<float>(flow_, units_, limit);
@@ -129,15 +137,23 @@ GasTotals GasModel::totals(const MeshView& mesh, int patches) {
 }
 
 void GasModel::transfer(const TransferJob& job, int count) {
+  if (gravity_ != nullptr) return gravity_->transfer(job, count);
   pipeline_.support().transfer(job, count);
 }
 
 void GasModel::fill_outer(const MeshView& mesh, const OuterRegion* regions, int count) {
   pipeline_.formulas().fill_outer(boundary_job(mesh, regions), count);
+  if (gravity_ != nullptr) gravity_->fill_outer(mesh, regions, count);
 }
 
 void GasModel::mend(const MeshView& mesh) const {
   pipeline_.support().mend({job(mesh)}, mend_items_);
+}
+
+void GasModel::review(const MeshView& mesh, int patches) {
+  const PhaseScope phase(device_, Phase::kernels);
+  pipeline_.inspect(job(mesh), 0, patches);
+  mend(mesh);
 }
 
 void GasModel::update(const MeshView& mesh, int first, int count) {
@@ -151,7 +167,8 @@ void GasModel::correct(const MeshView& mesh, const int* patches, int count) {
 }
 
 void GasModel::tag(const MeshView& mesh, double horizon, Demand* demands, int count) {
-  const TagJob blank{job(mesh), 0, 0, 0, 0, 0, horizon, 0, demands};
+  const TagJob blank{
+      job(mesh), 0, 0, 0, 0, 0, horizon, 0.5 * acceleration_ * horizon / units_.speed, demands};
   TagJob on_gas = blank;
   for (const auto& [field, threshold] : flow_.refine.criteria) {
     if (field == "density") {

@@ -43,14 +43,22 @@ class GasModel final : public Model {
 
   [[nodiscard]] double work_bytes() const { return pipeline_.work_bytes(); }
   [[nodiscard]] const Units& units() const { return units_; }
-  /// Comes before any launch.
+  /// Null unless the gas has its own.
+  [[nodiscard]] SelfGravity* gravity() const { return gravity_; }
+  /// These two come before any launch, in this order.
+  void set_gravity(SelfGravity& gravity);
   void set_scales(const Scales& scales);
 
   /// Comes before a step of `patches` patches.
   void start_watch(int patches, Caution caution = Caution::none);
+  /// Watches and mends a state that has changed since its step.
+  void review(const MeshView& mesh, int patches);
   /// These two are collective.
   Sighting finish_watch();
   GasTotals totals(const MeshView& mesh, int patches);
+
+  /// Tags reach as much further as this carries the gas.
+  void expect_acceleration(double acceleration) { acceleration_ = acceleration; }
 
   void transfer(const TransferJob& job, int count) override;
   void fill_outer(const MeshView& mesh, const OuterRegion* regions, int count) override;
@@ -68,6 +76,8 @@ class GasModel final : public Model {
   Device& device_;
   Communicator communicator_;
   Pipeline pipeline_;
+  SelfGravity* gravity_ = nullptr;
+  double acceleration_ = 0;
   Units units_;
   GasConstants<double> in_double_{};
   GasConstants<float> in_single_{};

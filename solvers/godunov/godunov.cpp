@@ -7,6 +7,7 @@
 #include "solvers/formulas.hpp"
 #include "solvers/godunov/initial_state.hpp"
 #include "solvers/godunov/stepper.hpp"
+#include "solvers/gravity/self_gravity.hpp"
 #include "solvers/saved_numbers.hpp"
 
 namespace squall {
@@ -15,8 +16,13 @@ namespace {
 Storage storage_of(const FlowCase& flow, Integrator integrator, double work_bytes) {
   const bool reads_far =
       integrator == Integrator::van_leer || flow.scheme.reconstruction == Reconstruction::ppm;
-  return {flow.scheme.precision, conserved_variables(flow), reads_far ? 4 : 2,
-          flow.refine.levels > 0, work_bytes};
+  const Precision precision = flow.scheme.precision;
+  return {.precision = precision,
+          .variables = stored_variables(flow),
+          .halo_depth = reads_far ? 4 : 2,
+          .adaptive = flow.refine.levels > 0,
+          .work_bytes = work_bytes,
+          .work_bytes_per_cell = has_self_gravity(flow) ? Multigrid::bytes_per_cell(precision) : 0};
 }
 
 class GodunovSolver final : public Solver {
@@ -32,6 +38,7 @@ class GodunovSolver final : public Solver {
         regridder_(grid_, flow_.scheme.subcycle),
         stepper_(flow_, integrator, model_, grid_, backstage_),
         level_choice_(flow_.refine) {
+    if (has_self_gravity(flow_)) model_.set_gravity(gravity_.emplace(flow_, grid_));
     if (saved != nullptr) {
       restore(*saved);
     } else {
@@ -47,11 +54,14 @@ class GodunovSolver final : public Solver {
         {"pressure", {state.pressure}}};
     for (std::size_t i = 0; i < state.scalars.size(); ++i)
       list.push_back({flow_.scalar_names[i], {state.scalars[i]}});
+    if (gravity_) list.push_back({"potential", {model_.units().potential(flow_)}});
     return list;
   }
 
   [[nodiscard]] Symbols symbols() const override {
-    return symbols_of(flow_, model_.units().from_stored(flow_));
+    Symbols symbols = symbols_of(flow_, model_.units().from_stored(flow_));
+    if (gravity_) symbols.emplace("potential", model_.units().potential(flow_));
+    return symbols;
   }
 
   bool advance(double stop) override {
@@ -102,10 +112,15 @@ class GodunovSolver final : public Solver {
     for (int axis = 0; axis < flow_.box.dimension; ++axis) {
       values.emplace_back(fmt::format("momentum_{}", "xyz"[axis]), totals.conserved[1 + axis]);
     }
-    values.insert(values.end(), {{"energy", totals.conserved.back()},
-                                 {"kinetic_energy", totals.kinetic_energy},
-                                 {"min_density", totals.min_density},
-                                 {"min_pressure", totals.min_pressure}});
+    values.emplace_back("energy", totals.conserved.back());
+    values.emplace_back("kinetic_energy", totals.kinetic_energy);
+    if (gravity_) {
+      const Symbols named = symbols();
+      values.emplace_back("potential_energy",
+                          probe_.integrate({0.5 * named.at("density") * named.at("potential")})[0]);
+    }
+    values.emplace_back("min_density", totals.min_density);
+    values.emplace_back("min_pressure", totals.min_pressure);
     return values;
   }
 
@@ -141,6 +156,7 @@ class GodunovSolver final : public Solver {
     visit("ticks_since_regrid", ticks_since_regrid_);
     visit("signal_speed", limits_.signal_speed);
     visit("stiffness", limits_.stiffness);
+    if (gravity_) visit("acceleration", limits_.acceleration);
     visit("density_unit", scales_.units.density);
     visit("speed_unit", scales_.units.speed);
   }
@@ -171,6 +187,7 @@ class GodunovSolver final : public Solver {
       model_.set_scales(scales_);
       probe_.assign(model_.units().to_stored(flow_, heated_state(flow_, probe_)));
       limits_ = stepper_.initial_limits();
+      model_.expect_acceleration(limits_.acceleration);
     } while (grid_.storage().adaptive && regridder_.deepen(choice, horizon()));
     check_deposits(flow_, probe_);
     check_sources(flow_, model_.units().from_stored(flow_), probe_);
@@ -178,11 +195,15 @@ class GodunovSolver final : public Solver {
 
   /// A regrid adds one level at a time, and a new shock or region may call for several.
   void regrid() {
+    model_.expect_acceleration(limits_.acceleration);
+    const int edition = grid_.edition();
     int finest = 0;
     do {
       finest = grid_.finest_level();
       if (regridder_.regrid(level_choice_, reached_.time, horizon())) ++regrids_;
     } while (finest < grid_.finest_level() && grid_.finest_level() < flow_.refine.levels);
+    // An interpolated potential would have a rough gradient.
+    if (gravity_ && grid_.edition() != edition) gravity_->settle();
     ticks_since_regrid_ = 0;
   }
 
@@ -218,6 +239,7 @@ class GodunovSolver final : public Solver {
   Probe probe_;
   Probe backstage_;  ///< for the stepper and for checkpoints, while outputs see `probe_`
   Regridder regridder_;
+  std::optional<SelfGravity> gravity_;
   Stepper stepper_;
   LevelChoice level_choice_;
 

@@ -79,7 +79,10 @@ Scales check_initial_state(const FlowCase& flow, Probe& probe) {
   }
 
   const double density = found[1].maximum;
-  double top = found[2].maximum;
+  // Cold gas soon falls far faster than any speed that it starts with.
+  double top = found[2].maximum +
+               flow.fluid.self_gravity * found[1].sum *
+                   std::pow(flow.box.upper[0] - flow.box.lower[0], 2 - flow.box.dimension);
   for (const Deposit& deposit : flow.deposits) {
     const double volume = std::max(std::pow(deposit.radius, flow.box.dimension),
                                    flow.box.cell_volume(flow.refine.levels));

@@ -109,8 +109,10 @@ struct UpdateJob : GasJob {
   /// Density, velocity and temperature half way through the step. Before that, if there are
   /// sources, what they add to the primitive state by then.
   WorkBlocks midway;
-  /// Through each cell's lower faces.
+  /// Through each cell's lower faces, in the order of the team's columns.
   WorkBlocks mass_fluxes;
+  /// The same in the order of the cells, for self-gravity.
+  WorkBlocks falling_mass;
 };
 
 /// An item is a plane of a patch in a batch, with or without one layer around it.

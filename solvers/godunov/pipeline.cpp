@@ -5,19 +5,22 @@
 #include <algorithm>
 
 #include "solvers/godunov/sources.hpp"
+#include "solvers/gravity/self_gravity.hpp"
 #include "solvers/sides.hpp"
 
 namespace squall {
 namespace {
+
+bool is_forced(const FlowCase& flow) { return has_sources(flow) || has_self_gravity(flow); }
 
 Abilities abilities_for(const FlowCase& flow) {
   const Scheme& scheme = flow.scheme;
   const bool has_lines = scheme.reconstruction == Reconstruction::plm;
   if (scheme.riemann != RiemannSolver::hllc || (has_lines && scheme.limiter != Limiter::mc))
     return Abilities::all;
-  if (flow.fluid.viscosity > 0) return has_sources(flow) ? Abilities::all : Abilities::viscous;
+  if (flow.fluid.viscosity > 0) return is_forced(flow) ? Abilities::all : Abilities::viscous;
   // Simpler kernels rely on mirror images to close a wall. Parabolas can magnify their round-off.
-  if (has_sources(flow) || (!has_lines && walled_sides(flow) != 0)) return Abilities::sources;
+  if (is_forced(flow) || (!has_lines && walled_sides(flow) != 0)) return Abilities::sources;
   return flow.scalar_names.empty() ? Abilities::plain : Abilities::scalars;
 }
 
@@ -33,7 +36,8 @@ Pipeline::Pipeline(const FlowCase& flow, Integrator integrator, Device& device)
     : flow_(flow),
       device_(device),
       walled_sides_(walled_sides(flow)),
-      has_sources_(has_sources(flow)),
+      has_formulas_(has_sources(flow)),
+      has_sources_(is_forced(flow)),
       batch_size_(batch_size_for(flow.box, device)),
       work_(device),
       predictor_rates_(device),
@@ -85,6 +89,7 @@ std::size_t Pipeline::lay_out(const Stages& stages, int patches, UpdateJob& job)
   job.midway =
       blocks(flow_.fluid.viscosity > 0 || has_sources_, stages.gas.rim, gas_variables(flow_));
   job.mass_fluxes = blocks(!flow_.scalar_names.empty(), stages.gas.rim, flow_.box.dimension);
+  job.falling_mass = blocks(has_self_gravity(flow_), stages.gas.rim, flow_.box.dimension);
   return used;
 }
 
@@ -101,6 +106,7 @@ void Pipeline::run(const BoundaryJob& boundaries, int first, int count, Caution 
                 walled_sides_,
                 has_sources_,
                 0,
+                {},
                 {},
                 {},
                 {}};
@@ -127,10 +133,12 @@ void Pipeline::run_batch(const Stages& stages, UpdateJob job, const BoundaryJob&
                          int count, bool flat_scalars) const {
   const Box& box = flow_.box;
   const auto planes = [&](int rim) { return box.dimension == 3 ? patch_edge + 2 * rim : 1; };
-  if (job.has_sources) {
+  if (has_formulas_) {
     formulas_.predict_sources({job, job.first_patch, job.midway, predictor_rates_.code()},
                               count * planes(1));
   }
+  if (gravity_ != nullptr)
+    gravity_->forecast(job.mesh, job.first_patch, count, job.midway, has_formulas_);
   if (stages.predictor.launch != nullptr) sweep(stages.predictor, job, count);
   // Pieces overlap by a plane, where one would overwrite what the sources left for another.
   sweep(stages.gas, job, count, !job.has_sources);
@@ -144,11 +152,16 @@ void Pipeline::run_batch(const Stages& stages, UpdateJob job, const BoundaryJob&
   job.first_order = flat_scalars;
   for (; job.scalar < std::ssize(flow_.scalar_names); ++job.scalar)
     sweep(stages.scalar, job, count);
-  if (job.has_sources) {
+  if (has_formulas_) {
     formulas_.add_sources({job, job.first_patch, job.midway, corrector_rates_.code()},
                           count * planes(0));
-    support_.inspect({job, job.first_patch}, count * InspectJob::items_per_patch(box.dimension));
   }
+  if (gravity_ != nullptr) gravity_->kick(job.mesh, job.first_patch, count, job.falling_mass);
+  if (has_sources_) inspect(job, job.first_patch, count);
+}
+
+void Pipeline::inspect(const GasJob& job, int first, int count) const {
+  support_.inspect({job, first}, count * InspectJob::items_per_patch(flow_.box.dimension));
 }
 
 // A GPU works on a few hundred patches at once, and each takes a fixed time. Fewer patches finish

@@ -6,6 +6,8 @@
 
 namespace squall {
 
+class SelfGravity;
+
 enum class Integrator { muscl_hancock, van_leer, ctu };
 
 /// How much accuracy a step gives up to stay physical.
@@ -21,9 +23,12 @@ class Pipeline {
   /// The most that it will allocate.
   [[nodiscard]] double work_bytes() const;
 
-  /// Comes before `run`.
+  /// These two come before `run`.
   void set_units(const Units& units);
+  void set_gravity(const SelfGravity& gravity) { gravity_ = &gravity; }
   void run(const BoundaryJob& boundaries, int first, int count, Caution caution);
+  /// Reports the signal speeds and the troubled patches of a step's result.
+  void inspect(const GasJob& job, int first, int count) const;
 
  private:
   /// One way to take the step.
@@ -42,7 +47,9 @@ class Pipeline {
   const FlowCase& flow_;
   Device& device_;
   int walled_sides_;
-  bool has_sources_;
+  bool has_formulas_;  ///< for sources or gravity
+  bool has_sources_;   ///< those, or self-gravity
+  const SelfGravity* gravity_ = nullptr;
   SupportKernels support_{};
   FormulaKernels formulas_{};
   Stages chosen_;

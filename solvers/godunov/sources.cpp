@@ -1,6 +1,7 @@
 #include "solvers/godunov/sources.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include "solvers/formulas.hpp"
 
@@ -29,6 +30,11 @@ Expression dot(const VectorExpression& terms, const VectorExpression& factors) {
 VectorExpression substitute(const VectorExpression& vector, const Symbols& symbols) {
   return {vector[0].substitute(symbols), vector[1].substitute(symbols),
           vector[2].substitute(symbols)};
+}
+
+Expression free_fall_time(const FlowCase& flow, const Expression& density) {
+  return Expression::apply(Operation::sqrt,
+                           {3 * std::numbers::pi / (32 * flow.fluid.self_gravity) / density});
 }
 
 /// The formulas in a cell with a given state.
@@ -108,6 +114,7 @@ Expression source_stiffness(const FlowCase& flow, const Units& units) {
   // in which a source relaxes the state, for stability.
   constexpr double largest_change = 0.1;
   constexpr double largest_relaxation = 0.5;
+  constexpr double steps_per_free_fall = 16;
   // Coarse, so that a source that switches off at a threshold has a finite derivative there.
   constexpr double nudge = 0.01;
 
@@ -140,8 +147,11 @@ Expression source_stiffness(const FlowCase& flow, const Units& units) {
   }
   const Expression change =
       over(size_of(terms.mass), state.density) + over(size_of(terms.heat(state)), heat);
+  Expression stiffness =
+      Expression::apply(Operation::max, {change / largest_change, relaxation / largest_relaxation});
+  if (!has_self_gravity(flow)) return stiffness;
   return Expression::apply(Operation::max,
-                           {change / largest_change, relaxation / largest_relaxation});
+                           {stiffness, steps_per_free_fall / free_fall_time(flow, state.density)});
 }
 
 }  // namespace squall

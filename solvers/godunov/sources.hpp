@@ -8,14 +8,14 @@
 namespace squall {
 
 bool has_gravity(const FlowCase& flow);
-/// Gravity included.
+/// Gravity included, but not the gas's own.
 bool has_sources(const FlowCase& flow);
 
 /// The outputs of the programs of a `SourceJob`, before the sweep and after it.
 std::vector<Expression> predictor_rates(const FlowCase& flow, const Units& units);
 std::vector<Expression> corrector_rates(const FlowCase& flow, const Units& units);
 
-/// 1 over the longest step that the sources allow, from the stored state.
+/// 1 over the longest step that the sources and free fall allow, from the stored state.
 Expression source_stiffness(const FlowCase& flow, const Units& units);
 
 }  // namespace squall

@@ -7,6 +7,7 @@
 #include "solvers/formulas.hpp"
 #include "solvers/godunov/failure_text.hpp"
 #include "solvers/godunov/sources.hpp"
+#include "solvers/gravity/self_gravity.hpp"
 
 namespace squall {
 
@@ -38,7 +39,12 @@ StepLimits Stepper::initial_limits() {
   model_.totals(mesh, grid_.patch_count());
   checked();
   grid_.fill_halos(mesh);
-  return {checked().signal_speed, stiffness(Pool::current, 0)};
+  StepLimits limits{checked().signal_speed, stiffness(Pool::current, 0)};
+  if (SelfGravity* gravity = model_.gravity()) {
+    gravity->settle();
+    limits.acceleration = gravity->acceleration(0);
+  }
+  return limits;
 }
 
 void Stepper::resume(std::int64_t redone_steps, std::int64_t first_order_steps) {
@@ -50,30 +56,56 @@ void Stepper::resume(std::int64_t redone_steps, std::int64_t first_order_steps) 
 
 double Stepper::step_for(const StepLimits& limits, bool subcycle) const {
   const double span = schedule(subcycle).ticks() * flow_.box.spacing(0, grid_.finest_level());
-  return std::min(flow_.scheme.cfl * span / limits.signal_speed, 1 / limits.stiffness);
+  const double reach = flow_.scheme.cfl * span;
+  double speed = limits.signal_speed;
+  // The speed by the step's end, if the step lasts reach / speed.
+  if (limits.acceleration > 0)
+    speed = 0.5 * (speed + std::sqrt(speed * speed + 4 * limits.acceleration * reach));
+  return std::min(reach / speed, 1 / limits.stiffness);
+}
+
+bool Stepper::substeps_pay(const StepLimits& limits) const {
+  const double longest = std::min(1 / limits.stiffness, flow_.scheme.max_dt);
+  // They gain nothing where even the finest level could take the whole step.
+  if (longest <= step_for({limits.signal_speed, 0, limits.acceleration}, false)) return false;
+  if (model_.gravity() == nullptr) return true;
+  // In a dense core, free fall keeps the whole step short however many substeps it has.
+  const auto time_per_work = [&](bool subcycle) {
+    constexpr int updates_per_solve = 4;
+    const std::vector<int> steps = schedule(subcycle).steps();
+    std::int64_t work = 0;
+    for (int level = 0; level <= grid_.finest_level(); ++level)
+      work += grid_.leaves_per_level()[level] * (steps[level] + updates_per_solve);
+    return std::min(step_for(limits, subcycle), longest) / static_cast<double>(work);
+  };
+  return time_per_work(true) > time_per_work(false);
 }
 
 StepPlan Stepper::plan(const StepLimits& limits) const {
-  const double longest = std::min(1 / limits.stiffness, flow_.scheme.max_dt);
-  // Substeps gain nothing where even the finest level could take the whole step.
-  const bool subcycle =
-      flow_.scheme.subcycle && longest > step_for({limits.signal_speed, 0}, false);
-  return {std::min(step_for(limits, subcycle), longest), subcycle};
+  const bool subcycle = flow_.scheme.subcycle && substeps_pay(limits);
+  return {std::min(step_for(limits, subcycle), flow_.scheme.max_dt), subcycle};
 }
 
 Attempt Stepper::attempt(double time, const StepPlan& plan) {
   model_.start_watch(grid_.patch_count(), plan.caution);
+  SelfGravity* gravity = model_.gravity();
+  if (gravity != nullptr) gravity->start_step();
   step_levels(grid_, schedule(plan.subcycle), time, plan.dt);
+  MeshView end = grid_.view(Pool::trial, time + plan.dt);
+  end.tick = schedule(plan.subcycle).ticks();
   // A step must be short enough for what enters by its end, too.
-  if (sides_vary_) {
-    MeshView end = grid_.view(Pool::trial, time + plan.dt);
-    end.tick = schedule(plan.subcycle).ticks();
-    grid_.fill_halos(end);
+  if (sides_vary_) grid_.fill_halos(end);
+  Sighting sighting = model_.finish_watch();
+  double acceleration = 0;
+  if (gravity != nullptr && !sighting.failure) {
+    acceleration = gravity->finish_step(end.time, plan.dt);
+    model_.review(end, grid_.patch_count());
+    sighting = model_.finish_watch();
   }
-  const Sighting sighting = model_.finish_watch();
   return {plan,
           sighting,
-          {sighting.signal_speed, sighting.failure ? 0 : stiffness(Pool::trial, time + plan.dt)}};
+          {sighting.signal_speed, sighting.failure ? 0 : stiffness(Pool::trial, end.time),
+           acceleration}};
 }
 
 // Speeds may grow within a step, as they do when a jump breaks up, but not past the limit.

@@ -19,6 +19,8 @@ struct StepPlan {
 struct StepLimits {
   double signal_speed = 0;
   double stiffness = 0;  ///< of the sources
+  double acceleration =
+      0;  ///< by the gas's own gravity: the most that the signal speed can grow by
 };
 
 struct Attempt {
@@ -54,6 +56,7 @@ class Stepper {
  private:
   /// The step at which the CFL number is the chosen one and the sources are resolved.
   [[nodiscard]] double step_for(const StepLimits& limits, bool subcycle) const;
+  [[nodiscard]] bool substeps_pay(const StepLimits& limits) const;
   [[nodiscard]] bool is_short_enough(const Attempt& attempt) const;
   [[nodiscard]] StepPlan safer(const Attempt& attempt) const;
   double stiffness(Pool pool, double time);

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "solvers/gravity/jobs.hpp"
+
 namespace squall {
 
 Units Units::near(double density, double speed) {
@@ -30,6 +32,7 @@ std::vector<Expression> Units::to_stored(const FlowCase& flow, const FlowState& 
   }
   values.back() = values.back() / (flow.fluid.gamma - 1) + 0.5 * twice_kinetic;
   for (const Expression& scalar : state.scalars) values.push_back(values[0] * scalar);
+  values.resize(stored_variables(flow));
   return values;
 }
 
@@ -47,6 +50,14 @@ FlowState Units::from_stored(const FlowCase& flow) const {
   for (int v = gas_variables(flow); v < conserved_variables(flow); ++v)
     state.scalars.push_back(Expression::stored(v) / mass);
   return state;
+}
+
+Expression Units::potential(const FlowCase& flow) const {
+  return Expression::stored(conserved_variables(flow)) * temperature();
+}
+
+int stored_variables(const FlowCase& flow) {
+  return conserved_variables(flow) + (has_self_gravity(flow) ? gravity_variables : 0);
 }
 
 }  // namespace squall

@@ -22,16 +22,19 @@ struct Units {
 
   /// Density, velocity and pressure, in these units.
   [[nodiscard]] std::vector<Expression> primitive(const FlowState& state, int dimension) const;
-  /// What a cell in `state` stores.
+  /// What a cell in `state` stores. Any potential is left at 0.
   [[nodiscard]] std::vector<Expression> to_stored(const FlowCase& flow,
                                                   const FlowState& state) const;
   /// A cell's state, from what it stores.
   [[nodiscard]] FlowState from_stored(const FlowCase& flow) const;
+  [[nodiscard]] Expression potential(const FlowCase& flow) const;
 };
 
 inline int gas_variables(const FlowCase& flow) { return flow.box.dimension + 2; }
 inline int conserved_variables(const FlowCase& flow) {
   return gas_variables(flow) + static_cast<int>(flow.scalar_names.size());
 }
+inline bool has_self_gravity(const FlowCase& flow) { return flow.fluid.self_gravity > 0; }
+int stored_variables(const FlowCase& flow);
 
 }  // namespace squall

@@ -45,6 +45,8 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
     const State f = shock_safe_flux<Axis>(this->gas(), riemann(), left, right);
     if (!is_plain && this->job_.mass_fluxes.data != nullptr)
       store_result(this->mass_flux(Axis, c, z), f[0]);
+    if (has_sources() && this->job_.falling_mass.data != nullptr)
+      store_result(this->work(this->job_.falling_mass, Axis, c, z), f[0]);
     return f;
   }
 
