@@ -1,14 +1,20 @@
-# squall_embed_problems(TARGET) lists the files under problems/, with their text, in
-# shipped_problems.inc for src/case/shipped.cpp. Editing or adding one makes the list again.
-function(squall_embed_problems target)
-  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/problems/*.toml)
+# Writes ENTRY(name, text) for each file under problems/ that matches PATTERN.
+# Editing or adding one makes the list again.
+function(squall_embed_files pattern name_part entry output)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/problems/${pattern})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   set(entries "")
   foreach(file IN LISTS files)
-    cmake_path(GET file STEM name)
+    cmake_path(GET file ${name_part} name)
     file(READ ${file} text)
-    string(APPEND entries "embed(\"${name}\", R\"toml(${text})toml\"),\n")
+    string(APPEND entries "${entry}(\"${name}\", R\"text(${text})text\"),\n")
   endforeach()
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/shipped_problems.inc CONTENT "@entries@" @ONLY)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${output} CONTENT "@entries@" @ONLY)
+endfunction()
+
+# squall_embed_problems(TARGET) lists the problems and their surfaces for src/case/shipped.cpp.
+function(squall_embed_problems target)
+  squall_embed_files(*.toml STEM embed shipped_problems.inc)
+  squall_embed_files(*.stl FILENAME Surface shipped_surfaces.inc)
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 endfunction()

@@ -94,12 +94,7 @@ class Copies final : public Shape {
     }
     return all;
   }
-  [[nodiscard]] Bounds bounds() const override {
-    const Bounds one = shape_->bounds();
-    Bounds all;
-    for (const Point& shift : shifts_) all.include({one.lower + shift, one.upper + shift});
-    return all;
-  }
+  [[nodiscard]] Bounds bounds() const override { return shape_->bounds(); }
 
  private:
   ShapePointer shape_;
@@ -150,7 +145,11 @@ ShapePointer repeated(const Box& domain, ShapePointer shape) {
       }
     }
   }
-  if (shifts.size() == 1) return shape;
+  return make_copies(std::move(shape), std::move(shifts));
+}
+
+ShapePointer make_copies(ShapePointer shape, std::vector<Point> shifts) {
+  if (shifts == std::vector<Point>(1)) return shape;
   return std::make_shared<Copies>(std::move(shape), std::move(shifts));
 }
 

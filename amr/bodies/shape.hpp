@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "amr/bodies/bounds.hpp"
 #include "amr/expression/expression.hpp"
@@ -29,7 +30,7 @@ class Shape {
   /// Is `unsure` wherever the surface touches `bounds`, and less often elsewhere as they shrink.
   /// The default relies on a true distance.
   [[nodiscard]] virtual Placing place(const Bounds& bounds) const;
-  /// All of the shape lies within these.
+  /// The shape lies within these, apart from its copies and what goes on beyond the domain.
   [[nodiscard]] virtual Bounds bounds() const = 0;
 };
 
@@ -40,6 +41,8 @@ using ShapePointer = std::shared_ptr<const Shape>;
 ShapePointer make_sphere(const Box& domain, const Point& center, double radius);
 ShapePointer make_box(const Box& domain, Bounds corners);
 ShapePointer repeated(const Box& domain, ShapePointer shape);
+/// The union of copies that are moved by `shifts`.
+ShapePointer make_copies(ShapePointer shape, std::vector<Point> shifts);
 
 /// Where a smooth formula of position is negative; NaN is outside. `finest_level` gives the scale.
 ShapePointer make_level_set(const Box& domain, int finest_level, const Expression& formula);

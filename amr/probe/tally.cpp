@@ -5,6 +5,9 @@
 #include <cmath>
 #include <limits>
 
+#include "amr/kernels/tally.hpp"
+#include "amr/probe/exact_sums.hpp"
+
 namespace squall {
 namespace {
 
@@ -60,6 +63,18 @@ std::vector<Tally::Result> Tally::finish(const Communicator& communicator) const
                        from_ordered(maxima[entry])});
   }
   return results;
+}
+
+std::vector<double> exact_sums(std::span<const SumTerm> terms, int entries,
+                               const Communicator& communicator) {
+  std::vector<std::uint64_t> words(std::size_t{TallyView::entry_words} * entries);
+  for (const auto& [entry, value] : terms)
+    add_to_sum({words.data(), entries}, 0, entry, Lanes<double>{value});
+  communicator.reduce(std::span(words), MPI_SUM);
+  std::vector<double> sums;
+  for (std::size_t start = 0; start < words.size(); start += TallyView::entry_words)
+    sums.push_back(sum_of(std::span(words).subspan(start)));
+  return sums;
 }
 
 }  // namespace squall

@@ -20,7 +20,11 @@ inline std::int64_t cells_within(std::span<const int> bounds) {
   return cells;
 }
 
-/// Marks the cells of padding.hpp as hidden; a file without any has no such array.
+/// The part of each cell that bodies fill. A file with it has the group Squall/Bodies.
+inline constexpr const char* solid_field_name = "solid";
+inline constexpr const char* bodies_group_name = "Bodies";
+
+/// Hides solid cells and those of padding.hpp; a file without either has no such array.
 inline constexpr const char* ghost_array_name = "vtkGhostType";
 
 /// Groups are numbered without gaps, since ParaView crashes on an empty level.

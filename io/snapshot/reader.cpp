@@ -52,6 +52,7 @@ void Snapshot::read_description() {
   require(version == snapshot_format_version,
           fmt::format("It is in format {}, and this version of Squall reads format {}", version,
                       snapshot_format_version));
+  has_bodies_ = group.has(bodies_group_name);
   time_ = group.number<double>("time");
   step_ = group.number<std::int64_t>("step");
   box_.dimension = group.number<int>("dimension");

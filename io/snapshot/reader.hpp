@@ -37,6 +37,7 @@ class Snapshot {
   /// Does not say which sides are periodic.
   [[nodiscard]] const Box& box() const { return box_; }
   [[nodiscard]] bool is_single_precision() const { return single_precision_; }
+  [[nodiscard]] bool has_bodies() const { return has_bodies_; }
   [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
   /// Those that have leaves, from the coarsest.
   [[nodiscard]] const std::vector<Level>& levels() const { return levels_; }
@@ -55,6 +56,7 @@ class Snapshot {
   std::int64_t step_ = 0;
   Box box_;
   bool single_precision_ = false;
+  bool has_bodies_ = false;
   std::vector<Field> fields_;
   std::vector<Level> levels_;
 };

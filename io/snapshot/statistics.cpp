@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "io/output_field.hpp"
+#include "io/snapshot/format.hpp"
 
 namespace squall {
 namespace {
@@ -11,16 +13,18 @@ namespace {
 constexpr std::int64_t cells_per_piece = 1 << 18;
 
 void accumulate(Statistics& statistics, std::span<const double> values, std::size_t stride,
-                double cell_volume) {
+                std::span<const double> solid, double cell_volume) {
   long double sum = 0;
   for (std::size_t n = 0; n < values.size(); n += stride) {
+    const double fluid = 1 - solid[n / stride];
+    if (fluid == 0) continue;
     if (!std::isfinite(values[n])) {
       ++statistics.not_finite;
       continue;
     }
     statistics.min = std::min(statistics.min, values[n]);
     statistics.max = std::max(statistics.max, values[n]);
-    sum += values[n];
+    sum += fluid * values[n];
   }
   statistics.integral += static_cast<double>(sum * cell_volume);
 }
@@ -30,16 +34,21 @@ template <class Read>
 std::vector<Statistics> measure(const Snapshot& mesh, const Snapshot::Field& field, Read read) {
   std::vector<Statistics> all(field.components);
   std::vector<double> values;
+  std::vector<double> solid;
+  const bool skips_solid = mesh.has_bodies() && field.name != solid_field_name;
   double volume = 0;
   for (std::size_t number = 0; number < mesh.levels().size(); ++number) {
     const Snapshot::Level& level = mesh.levels()[number];
     const double cell_volume = mesh.box().cell_volume(level.level);
-    volume += cell_volume * static_cast<double>(level.cells);
     for (std::int64_t first = 0; first < level.cells; first += cells_per_piece) {
       values.resize(std::min(cells_per_piece, level.cells - first) * field.components);
       read(number, first, std::span(values));
+      solid.assign(values.size() / all.size(), 0);
+      if (skips_solid) mesh.read({solid_field_name}, number, first, solid);
+      volume += cell_volume *
+                (static_cast<double>(solid.size()) - std::reduce(solid.begin(), solid.end()));
       for (std::size_t n = 0; n < all.size(); ++n) {
-        accumulate(all[n], std::span(values).subspan(n), all.size(), cell_volume);
+        accumulate(all[n], std::span(values).subspan(n), all.size(), solid, cell_volume);
       }
     }
   }

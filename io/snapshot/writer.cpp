@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <map>
 
+#include "amr/bodies/cut_mesh.hpp"
 #include "io/shared_file.hpp"
 #include "io/snapshot/blocks.hpp"
 #include "io/snapshot/padding.hpp"
 
 namespace squall {
 namespace {
+
+constexpr std::uint8_t hidden_cell = 32;
 
 /// This rank's rows of a dataset.
 struct Share {
@@ -78,6 +81,7 @@ void write_description(hdf5::Group& file, const Solution& solution, std::int64_t
   group.set_list("upper", solution.box().upper);
   group.set_list("cells", solution.box().cells);
   group.set_list("levels", levels);
+  if (solution.cut_mesh() != nullptr) group.create_group(bodies_group_name);
 }
 
 hdf5::Group create_mesh_group(hdf5::Group& file, const Box& box) {
@@ -89,10 +93,12 @@ hdf5::Group create_mesh_group(hdf5::Group& file, const Box& box) {
   return group;
 }
 
-void create_levels(hdf5::Group mesh, const Box& box, const SnapshotSettings& settings,
+void create_levels(hdf5::Group mesh, const Solution& solution, const SnapshotSettings& settings,
                    const std::vector<LevelPlan>& plans) {
   using hdf5::Type;
-  const bool is_padded =
+  const Box& box = solution.box();
+  const bool hides_cells =
+      solution.cut_mesh() != nullptr ||
       std::ranges::any_of(plans, [](const LevelPlan& plan) { return plan.padding.cells() > 0; });
   for (std::size_t n = 0; n < plans.size(); ++n) {
     const LevelPlan& plan = plans[n];
@@ -107,7 +113,7 @@ void create_levels(hdf5::Group mesh, const Box& box, const SnapshotSettings& set
                          {plan.boxes.total + plan.padding.cells(), bounds_per_box});
     hdf5::Group cell_data = group.create_group("CellData");
     const std::int64_t rows = plan.cells.total + plan.padding.cells();
-    if (is_padded) cell_data.create_dataset(ghost_array_name, Type::uint8, {rows});
+    if (hides_cells) cell_data.create_dataset(ghost_array_name, Type::uint8, {rows});
     for (const auto& [name, components] : settings.fields) {
       cell_data.create_dataset(name, settings.single_precision ? Type::float32 : Type::float64,
                                {rows, std::ssize(components)});
@@ -143,6 +149,7 @@ class FieldWriter {
       } while (count < blocks.size() && values * sizeof(Real) < settings_.batch_bytes);
       batch_.resize(values);
       solution_.read(quantities_, blocks[0].first_leaf, std::span(batch_));
+      if (solution_.cut_mesh() != nullptr) fill_in_solid(blocks[0].first_leaf);
       for (auto& [number, level] : levels_) write_level(blocks.first(count), number, level);
       blocks = blocks.subspan(count);
       if (!blocks.empty()) file.start_sync();
@@ -152,7 +159,6 @@ class FieldWriter {
   void write_padding(const LevelPlan& plan) {
     const Level& level = levels_.at(plan.level);
     if (!level.ghosts) return;
-    constexpr std::uint8_t hidden_cell = 32;
     std::span<const double> values = plan.padding.values;
     for (std::int64_t row = plan.cells.total; !values.empty(); ++row) {
       level.ghosts->write(row, std::span(&hidden_cell, 1));
@@ -170,6 +176,18 @@ class FieldWriter {
     std::optional<hdf5::Dataset> ghosts;
     std::int64_t next_row = 0;
   };
+
+  /// It is the last quantity.
+  void fill_in_solid(std::size_t first_leaf) {
+    const int cells = solution_.box().patch_cells();
+    for (std::size_t leaf = 0; leaf < batch_.size() / leaf_stride_; ++leaf) {
+      const CutPatch& patch = solution_.cut_mesh()->leaf(static_cast<int>(first_leaf + leaf));
+      if (patch.kind == PatchKind::fluid) continue;
+      Real* solid = &batch_[(leaf + 1) * leaf_stride_ - cells];
+      for (int cell = 0; cell < cells; ++cell)
+        solid[cell] = static_cast<Real>(1 - patch.volume(cell_of(cell)));
+    }
+  }
 
   void write_level(std::span<const Block> batch, int number, Level& level) {
     std::vector<std::pair<const Block*, std::int64_t>> placed;
@@ -194,8 +212,10 @@ class FieldWriter {
       field_start += components * box.patch_cells();
     }
     if (level.ghosts) {
-      const std::vector<std::uint8_t> visible(rows);
-      level.ghosts->write(level.next_row, std::span(visible));
+      std::vector<std::uint8_t> marks(rows);
+      for (std::int64_t row = 0; solution_.cut_mesh() != nullptr && row < rows; ++row)
+        marks[row] = staged_[row] == 1 ? hidden_cell : 0;
+      level.ghosts->write(level.next_row, std::span<const std::uint8_t>(marks));
     }
     level.next_row += rows;
   }
@@ -230,7 +250,8 @@ void write_mesh(const hdf5::Group& mesh, Solution& solution, const SnapshotSetti
 }  // namespace
 
 void write_snapshot(const std::filesystem::path& path, Solution& solution, std::int64_t step,
-                    const SnapshotSettings& settings) {
+                    SnapshotSettings settings) {
+  if (solution.cut_mesh() != nullptr) settings.fields.push_back({solid_field_name, {0.0}});
   const std::vector<Block> blocks = merge_siblings(solution.box(), solution.leaves());
   const std::vector<LevelPlan> plans = plan_levels(solution, blocks, settings.fields);
   const auto write = settings.single_precision ? write_mesh<float> : write_mesh<double>;
@@ -238,7 +259,7 @@ void write_snapshot(const std::filesystem::path& path, Solution& solution, std::
   SharedFile file(path, solution.communicator(), file_bytes(plans, settings),
                   hdf5::Structure::plain, [&](hdf5::Group& root) {
                     write_description(root, solution, step, plans);
-                    create_levels(create_mesh_group(root, solution.box()), solution.box(), settings,
+                    create_levels(create_mesh_group(root, solution.box()), solution, settings,
                                   plans);
                   });
   file.fill([&](const hdf5::Group& root) {

@@ -17,8 +17,8 @@ struct SnapshotSettings {
 };
 
 /// Writes the leaves as a VTKHDF file, whose content does not depend on the number of ranks.
-/// Collective. Throws `RunError`, and then leaves no file.
+/// Bodies add the field `solid`. Collective. Throws `RunError`, and then leaves no file.
 void write_snapshot(const std::filesystem::path& path, Solution& solution, std::int64_t step,
-                    const SnapshotSettings& settings);
+                    SnapshotSettings settings);
 
 }  // namespace squall

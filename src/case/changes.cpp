@@ -15,7 +15,9 @@ namespace {
 /// How the keys start that may change. Any other, and so any new one, is fixed.
 constexpr auto free_keys = std::to_array<std::string_view>(
     {"time.", "output.", "refine.", "solver.cfl", "solver.limiter", "solver.reconstruction",
-     "solver.riemann", "solver.subcycle", "solver.tolerance"});
+     "solver.riemann", "solver.subcycle", "solver.tolerance", "reference.density",
+     "reference.velocity", "reference.area", "reference.length"});
+constexpr const char* absent = "not set";
 constexpr std::string_view constant_prefix = "constants.";
 
 /// Dotted keys and their values.
@@ -42,6 +44,15 @@ void collect(const Setting& setting, Entries& entries) {
 Entries entries_of(const Problem& problem) {
   Entries entries;
   collect(parse_toml(problem.complete_text, problem.name), entries);
+  for (std::size_t number = 0; number < problem.bodies.size(); ++number) {
+    const std::string prefix = fmt::format("body[{}].", number);
+    // An STL file may move, since its checksum tells if it is the same.
+    std::erase_if(entries, [&](const auto& entry) { return entry.first == prefix + "stl"; });
+    for (auto& [key, value] : entries) {
+      if (key.starts_with(prefix))
+        key.replace(0, prefix.size(), fmt::format("body.{}.", problem.bodies[number].name));
+    }
+  }
   return entries;
 }
 
@@ -98,6 +109,11 @@ void check_fixed_keys(const Problem& earlier, const Problem& problem) {
   for (const auto& [key, before, after] : changes_between(earlier, problem)) {
     const auto user = users.find(key);
     if (is_free(key) && user == users.end()) continue;
+    if (key.ends_with(".checksum") && before != absent && after != absent) {
+      refuse(problem, key.substr(0, key.rfind('.')) + ".stl",
+             "the file is not that of the run being resumed, whose output folder has a copy; use "
+             "that");
+    }
     refuse(
         problem, key,
         fmt::format("this is {}, but was {} in the run being resumed, and {} cannot change; "
@@ -109,13 +125,12 @@ void check_fixed_keys(const Problem& earlier, const Problem& problem) {
 }  // namespace
 
 std::vector<Change> changes_between(const Problem& earlier, const Problem& problem) {
-  const std::string absent = "not set";
   const Entries old_entries = entries_of(earlier);
   std::map<std::string, std::string> unmatched(old_entries.begin(), old_entries.end());
   std::vector<Change> changes;
   for (const auto& [key, value] : entries_of(problem)) {
     const auto old = unmatched.extract(key);
-    const std::string& before = old ? old.mapped() : absent;
+    const std::string before = old ? old.mapped() : absent;
     if (before != value) changes.push_back({key, before, value});
   }
   for (const auto& [key, value] : unmatched) changes.push_back({key, value, absent});

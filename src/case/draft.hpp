@@ -1,6 +1,7 @@
 // A problem while its file is being read, and the kinds of value that its keys hold.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <utility>
 #include <vector>
@@ -88,7 +89,8 @@ class Draft {
 
   Problem problem;
   Scope scope;
-  Index tiles{1, 1, 1};
+  std::filesystem::path folder;  ///< of the problem file
+  bool are_levels_given = false;
   Setting initial;  ///< the table as read, from which boundaries take their defaults
 
  private:

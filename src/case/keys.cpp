@@ -31,10 +31,10 @@ Key constants_table(Draft& draft) {
 Default all_defaults() { return preset({Setting::Table{}}); }
 
 Kind problem_keys(Draft& draft) {
-  Kind keys =
-      table_of({constants_table(draft), mesh_table(draft), refine_table(draft), fluid_table(draft),
-                solver_table(draft), initial_table(draft), source_table(draft),
-                boundary_table(draft), time_table(draft), output_table(draft)});
+  Kind keys = table_of({constants_table(draft), mesh_table(draft), refine_table(draft),
+                        fluid_table(draft), solver_table(draft), initial_table(draft),
+                        source_table(draft), boundary_table(draft), body_list(draft),
+                        reference_table(draft), time_table(draft), output_table(draft)});
   keys.read = [&draft](const Setting& document) {
     declare_method(document, draft);
     declare_gamma(document, draft);

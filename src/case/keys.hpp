@@ -16,6 +16,8 @@ Key source_table(Draft& draft);
 Key solver_table(Draft& draft);
 Key initial_table(Draft& draft);
 Key boundary_table(Draft& draft);
+Key body_list(Draft& draft);
+Key reference_table(Draft& draft);
 Key time_table(Draft& draft);
 Key output_table(Draft& draft);
 

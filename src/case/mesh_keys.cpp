@@ -61,7 +61,7 @@ void check_extent(const Setting& upper, const Box& box) {
 void read_tiles(const Setting& setting, Draft& draft) {
   int axis = 0;
   for (const Setting& entry : draft.one_per_axis(setting)) {
-    draft.tiles[axis++] = static_cast<int>(
+    draft.problem.tiles[axis++] = static_cast<int>(
         read_integer(entry, draft.scope, {.at_least = 1, .at_most = most_cells_per_axis}));
   }
   tile_box(setting, draft);

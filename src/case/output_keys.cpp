@@ -39,6 +39,10 @@ void read_integrals(const Setting& table, Draft& draft) {
   for (const Setting& integral : table.children) {
     check_column_name(integral);
     draft.check_new_name(integral);
+    for (const BodySettings& body : draft.problem.bodies) {
+      if (std::ranges::count(force_columns(body.name, 3), integral.name) > 0)
+        integral.refuse("this name is kept for a body's column of history.csv; pick another");
+    }
   }
   if (draft.problem.flow.fluid.self_gravity > 0) {
     if (const Setting* clash = table.find("potential_energy")) {

@@ -78,6 +78,7 @@ std::string problem_text(const std::string& file_or_name) {
 Problem parse_problem(std::string_view text, const std::string& file,
                       const std::vector<std::string>& overrides) {
   Draft draft;
+  draft.folder = fs::path(file).parent_path();
   const Kind keys = problem_keys(draft);
   Setting document = parse_toml(text, file);
   for (const std::string& assignment : overrides) {
@@ -91,12 +92,13 @@ Problem parse_problem(std::string_view text, const std::string& file,
   Problem problem = std::move(draft.problem);
   problem.name = problem_name(file);
   problem.complete_text = to_toml(document);
+  problem.complete_text = text_with_files(problem, &BodySettings::file);
   problem.origins = document.origins();
   return problem;
 }
 
-Problem load_problem(const std::string& file_or_name, const std::vector<std::string>& overrides,
-                     const Communicator& communicator) {
+Problem load_settings(const std::string& file_or_name, const std::vector<std::string>& overrides,
+                      const Communicator& communicator) {
   std::string text;
   std::optional<std::string> failure;
   try {
@@ -107,6 +109,13 @@ Problem load_problem(const std::string& file_or_name, const std::vector<std::str
   if (const auto message = communicator.first_message(failure)) throw InputError(*message);
   communicator.broadcast(text);
   return parse_problem(text, file_or_name, overrides);
+}
+
+Problem load_problem(const std::string& file_or_name, const std::vector<std::string>& overrides,
+                     const Communicator& communicator) {
+  Problem problem = load_settings(file_or_name, overrides, communicator);
+  build_solid(problem, communicator);
+  return problem;
 }
 
 std::string locate(const Problem& problem, const SettingError& error) {

@@ -11,6 +11,7 @@
 #include "amr/errors.hpp"
 #include "amr/exec/communicator.hpp"
 #include "solvers/flow_case.hpp"
+#include "src/case/bodies.hpp"
 
 namespace squall {
 
@@ -48,9 +49,13 @@ struct OutputSettings {
 struct Problem {
   std::string name;  ///< the shipped name, or the file's stem
   FlowCase flow;
+  Index tiles{1, 1, 1};
+  std::vector<BodySettings> bodies;
+  ReferenceSettings reference;
   TimeLimits time;
   OutputSettings output;
   std::vector<std::string> unused;  ///< "key: why", for each key that was given but has no effect
+  std::vector<std::string> warnings;
   /// The problem as TOML with every default filled in; loading it gives this problem again.
   std::string complete_text;
   /// "file:line" or "--set" by dotted key, for what the user gave; the file under "".
@@ -62,7 +67,11 @@ struct Problem {
 Problem load_problem(const std::string& file_or_name, const std::vector<std::string>& overrides,
                      const Communicator& communicator);
 
-/// The same from text in memory, on one rank. `file` stands for it in messages.
+/// The same without `build_solid`, and so without reading any other file.
+Problem load_settings(const std::string& file_or_name, const std::vector<std::string>& overrides,
+                      const Communicator& communicator);
+
+/// The settings from text in memory, on one rank. `file` stands for it in messages.
 Problem parse_problem(std::string_view text, const std::string& file,
                       const std::vector<std::string>& overrides = {});
 

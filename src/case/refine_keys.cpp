@@ -165,6 +165,7 @@ void drop_criteria_of_gas(const Setting& on, Draft& draft) {
 void finish_rules(const Setting& table, Draft& draft) {
   RefineRules& rules = draft.problem.flow.refine;
   const Setting& on = *table.find("on");
+  draft.are_levels_given = table.find("levels")->is_given();
   if (const Setting* threshold = table.find("threshold")) {
     if (on.is<Setting::Table>()) {
       threshold->refuse("refine.on already gives each field's threshold; change them there");

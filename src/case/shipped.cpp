@@ -15,9 +15,14 @@ constexpr ShippedProblem embed(std::string_view name, std::string_view text) {
   return {name, text.substr(mark.size(), text.find_first_of("\r\n") - mark.size()), text};
 }
 
-// The list is written by cmake/EmbedProblems.cmake.
+// The lists are written by cmake/EmbedProblems.cmake.
 constexpr std::array table{
 #include "shipped_problems.inc"
+};
+
+using Surface = std::pair<std::string_view, std::string_view>;
+constexpr std::array surfaces{
+#include "shipped_surfaces.inc"
 };
 
 }  // namespace
@@ -35,6 +40,15 @@ const ShippedProblem& shipped_problem(std::string_view name) {
   if (const ShippedProblem* problem = find_shipped_problem(name)) return *problem;
   throw InputError(fmt::format("{}: there is no shipped problem of this name; {}", name,
                                suggest_shipped_problem(name)));
+}
+
+std::string_view shipped_surface(std::string_view name) {
+  Names names;
+  for (const auto& [file, content] : surfaces) {
+    if (file == name) return content;
+    names.emplace_back(file);
+  }
+  throw InputError("no such surface is shipped; there is " + listed(names, "and"));
 }
 
 std::string suggest_shipped_problem(std::string_view name) {

@@ -21,7 +21,7 @@ void tile_box(const Setting& tiles, Draft& draft) {
   Box& box = draft.problem.flow.box;
   Expression squared_radius;
   for (int axis = 0; axis < box.dimension; ++axis) {
-    const int count = draft.tiles[axis];
+    const int count = draft.problem.tiles[axis];
     if (box.cells[axis] > most_cells_per_axis / count) {
       tiles.refuse(fmt::format("this makes over {} cells along {}; use fewer", most_cells_per_axis,
                                "xyz"[axis]));
@@ -37,7 +37,7 @@ void tile_box(const Setting& tiles, Draft& draft) {
 }
 
 void add_tiled_deposit(const Setting& table, const Deposit& deposit, Draft& draft) {
-  const Index& tiles = draft.tiles;
+  const Index& tiles = draft.problem.tiles;
   FlowCase& flow = draft.problem.flow;
   const double copies = 1.0 * tiles[0] * tiles[1] * tiles[2];
   if (static_cast<double>(flow.deposits.size()) + copies > max_list_entries) {

@@ -17,6 +17,7 @@ ExitStatus check_command(const ProblemOptions& options, const Communicator& comm
   if (!communicator.is_root()) return ExitStatus::done;
 
   for (const std::string& note : problem.unused) fmt::print("# unused  {}\n", note);
+  for (const std::string& warning : problem.warnings) fmt::print("# warning {}\n", warning);
   fmt::print("# mesh    {}\n", describe_mesh(simulation.solver->solution()));
   fmt::print("# memory  {} needed{}, of {} available\n", describe_bytes(needed),
              problem.flow.refine.levels > 0 ? " at the start (more as the mesh refines)" : "",

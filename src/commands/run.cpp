@@ -15,6 +15,7 @@ void say_opening(Console& console, const Problem& problem, Simulation& simulatio
   console.say("problem", fmt::format("{} ({}, {} precision)", problem.name, scheme.method,
                                      precision_name(scheme.precision)));
   for (const std::string& note : problem.unused) console.say("unused", note);
+  for (const std::string& warning : problem.warnings) console.say("warning", warning);
   console.say("device", describe_machine(*simulation.device, solution.communicator()));
   console.say("mesh", describe_mesh(solution));
 }
@@ -29,12 +30,14 @@ void say_start(Console& console, const Start& start, const Progress& progress) {
 }
 
 void say_closing(Console& console, const OutputFolder& folder, const Progress& progress,
-                 const Outcome& outcome, const Timings& timings) {
+                 const Outcome& outcome, const Timings& timings,
+                 const std::vector<BodyReport>& bodies) {
   console.say(status_name(outcome.status),
               fmt::format("at t = {:.6g} after {} steps, in {} ({:.2e} cell updates/s)",
                           progress.time, progress.steps, describe_seconds(timings.wall_seconds),
                           updates_per_second(progress, timings)));
   if (progress.residual) console.say("residual", fmt::format("{:.2e}", *progress.residual));
+  for (const BodyReport& body : bodies) console.say("forces", describe(body));
   console.say("output", folder.path());
   std::error_code ignored;
   if (outcome.status == Status::stopped && exists(folder.checkpoint(), ignored)) {
@@ -97,9 +100,14 @@ ExitStatus run_command(const RunOptions& options, const Communicator& communicat
   if (!is_done(outcome.status) && communicator.is_root()) {
     print_error(fmt::format("the run {}: {}", status_name(outcome.status), outcome.reason));
   }
-  const std::string summary = summary_text(problem, simulation, outcome, timings);
+  std::vector<BodyReport> bodies;
+  if (simulation.loads && outcome.status != Status::failed) {
+    bodies = report_bodies(problem, *simulation.loads, recorder.history(),
+                           outcome.status == Status::converged);
+  }
+  const std::string summary = summary_text(problem, simulation, outcome, timings, bodies);
   write_on_root(communicator, [&] { write_whole_file(folder.summary(), summary); });
-  say_closing(console, folder, solver.progress(), outcome, timings);
+  say_closing(console, folder, solver.progress(), outcome, timings, bodies);
   return exit_status(outcome.status);
 }
 

@@ -15,8 +15,9 @@ constexpr int default_substeps_between_rows = 10;
 
 }  // namespace
 
-History::History(const Problem& problem, Solver& solver)
+History::History(const Problem& problem, Solver& solver, BodyLoads* loads)
     : solver_(solver),
+      loads_(loads),
       is_root_(solver.solution().communicator().is_root()),
       steps_between_rows_(problem.output.history_steps) {
   const Symbols symbols = solver.symbols();
@@ -49,6 +50,7 @@ NamedValues History::measure() {
                      {"cells", static_cast<double>(progress.cells)}};
   const NamedValues totals = solver_.totals();
   values.insert(values.end(), totals.begin(), totals.end());
+  if (loads_ != nullptr) std::ranges::move(loads_->measure(), std::back_inserter(values));
   if (integrands_.empty()) return values;
   const std::vector<double> integrals = solver_.solution().integrate(integrands_);
   for (std::size_t n = 0; n < integrals.size(); ++n) {

@@ -7,6 +7,7 @@
 
 #include "solvers/solver.hpp"
 #include "src/case/problem.hpp"
+#include "src/forces/body_loads.hpp"
 
 namespace squall {
 
@@ -21,7 +22,7 @@ class History {
   };
 
   /// Throws `InputError` if the integrals are too large to evaluate. Collective.
-  History(const Problem& problem, Solver& solver);
+  History(const Problem& problem, Solver& solver, BodyLoads* loads);
 
   /// Call once after each step that is not a side step.
   bool is_due_after(const Progress& progress);
@@ -38,6 +39,7 @@ class History {
   NamedValues measure();
 
   Solver& solver_;
+  BodyLoads* loads_;  ///< null without bodies
   bool is_root_;
   std::optional<std::int64_t> steps_between_rows_;
   std::vector<std::string> integral_names_;

@@ -32,7 +32,7 @@ std::size_t number_in(const fs::path& file) {
 
 std::optional<Problem> load_if_valid(const fs::path& file, const Communicator& communicator) {
   try {
-    return load_problem(file, {}, communicator);
+    return load_settings(file, {}, communicator);
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -53,11 +53,9 @@ OutputFolder::OutputFolder(fs::path path, const Problem& problem, Claim claim,
     : path_(std::move(path)) {
   refuse_on_root(communicator, [&] { return fs::is_directory(path_) ? lock() : std::nullopt; });
   earlier_problem_ = load_if_valid(this->problem(), communicator);
-  for (const Line& line : problem.output.lines) line_names_.push_back(line.name);
+  note_names(problem);
   // Only its problem file tells an earlier run's lines from a user's own line_notes.csv.
-  if (earlier_problem_) {
-    for (const Line& line : earlier_problem_->output.lines) line_names_.push_back(line.name);
-  }
+  if (earlier_problem_) note_names(*earlier_problem_);
   refuse_on_root(communicator, [&] {
     has_checkpoint_ = lock_ && fs::exists(checkpoint());
     has_later_frames_ = std::ranges::any_of(
@@ -66,6 +64,14 @@ OutputFolder::OutputFolder(fs::path path, const Problem& problem, Claim claim,
   });
   has_later_frames_ = communicator.any(has_later_frames_);
   has_checkpoint_ = communicator.any(has_checkpoint_);
+}
+
+void OutputFolder::note_names(const Problem& problem) {
+  for (const Line& line : problem.output.lines) line_names_.push_back(line.name);
+  for (const BodySettings& body : problem.bodies) {
+    body_files_.insert(body_files_.end(), {surface(body.name), surface_table(body.name)});
+    if (body.form == BodySettings::Form::stl) body_files_.push_back(stl(body.name));
+  }
 }
 
 std::optional<std::string> OutputFolder::lock() {
@@ -87,6 +93,10 @@ void OutputFolder::prepare(const Problem& problem, const Communicator& communica
   const auto is_kept = [&](const fs::path& file) {
     // The problem file may be the only copy of the one being run, and is replaced in one move.
     if (file == this->problem()) return true;
+    // So may an STL file be.
+    if (std::ranges::any_of(problem.bodies,
+                            [&](auto& body) { return body.content && file == stl(body.name); }))
+      return true;
     return kept_frames && (file == checkpoint() || file == history() ||
                            (is_frame(file) && number_in(file) < *kept_frames));
   };
@@ -97,8 +107,29 @@ void OutputFolder::prepare(const Problem& problem, const Communicator& communica
     for (const fs::path& file : results()) {
       if (!is_kept(file)) fs::remove(file);
     }
-    write_whole_file(this->problem(), fmt::format("{}\n{}", problem_mark, problem.complete_text));
+    write_problem(problem);
   });
+}
+
+void OutputFolder::write_problem(const Problem& problem) const {
+  const std::string text =
+      text_with_files(problem, [&](const BodySettings& body) { return stl(body.name).filename(); });
+  write_whole_file(this->problem(), fmt::format("{}\n{}", problem_mark, text));
+  for (const BodySettings& body : problem.bodies) {
+    if (body.content) write_whole_file(stl(body.name), *body.content);
+  }
+}
+
+fs::path OutputFolder::surface(const std::string& body) const {
+  return path_ / fmt::format("surface_{}.hdf", body);
+}
+
+fs::path OutputFolder::surface_table(const std::string& body) const {
+  return surface(body).replace_extension("csv");
+}
+
+fs::path OutputFolder::stl(const std::string& body) const {
+  return path_ / fmt::format("problem_{}.stl", body);
 }
 
 fs::path OutputFolder::snapshot(std::size_t number) const {
@@ -121,6 +152,7 @@ bool OutputFolder::is_result(fs::path file) const {
   if (is_frame(file)) return true;
   std::vector ours{problem(), summary(), history(), series(), checkpoint(), last_good()};
   for (const std::string& name : line_names_) ours.push_back(line(name, std::nullopt));
+  ours.insert(ours.end(), body_files_.begin(), body_files_.end());
   return std::find(ours.begin(), ours.end(), file) != ours.end();
 }
 

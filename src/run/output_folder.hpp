@@ -44,10 +44,16 @@ class OutputFolder {
   /// Without a number, the last sample.
   [[nodiscard]] std::filesystem::path line(const std::string& name,
                                            std::optional<std::size_t> number) const;
+  [[nodiscard]] std::filesystem::path surface(const std::string& body) const;
+  [[nodiscard]] std::filesystem::path surface_table(const std::string& body) const;
+  /// The copy of a body's STL file, which problem.toml names.
+  [[nodiscard]] std::filesystem::path stl(const std::string& body) const;
 
  private:
   /// Returns an objection if another run has the folder.
   std::optional<std::string> lock();
+  void note_names(const Problem& problem);
+  void write_problem(const Problem& problem) const;
   [[nodiscard]] bool is_frame(const std::filesystem::path& file) const;
   [[nodiscard]] bool is_result(std::filesystem::path file) const;
   [[nodiscard]] std::vector<std::filesystem::path> results() const;
@@ -58,7 +64,8 @@ class OutputFolder {
   std::optional<Problem> earlier_problem_;
   bool has_checkpoint_ = false;
   bool has_later_frames_ = false;
-  std::vector<std::string> line_names_;  ///< of this run and of the earlier one
+  std::vector<std::string> line_names_;            ///< of this run and of the earlier one
+  std::vector<std::filesystem::path> body_files_;  ///< likewise
 };
 
 }  // namespace squall

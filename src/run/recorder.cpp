@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "amr/bodies/points.hpp"
 #include "amr/exec/profile_range.hpp"
 #include "io/checkpoint/writer.hpp"
 #include "io/line.hpp"
+#include "src/forces/stream.hpp"
 #include "src/run/stopwatch.hpp"
 
 namespace squall {
@@ -24,14 +26,16 @@ SnapshotSettings snapshot_settings(const Scheme& scheme, const Solver& solver) {
 }  // namespace
 
 Recorder::Recorder(const Problem& problem, const OutputFolder& folder, Simulation& simulation)
-    : settings_(problem.output),
+    : problem_(problem),
+      settings_(problem.output),
       end_(problem.time.end),
       folder_(folder),
       device_(*simulation.device),
       solver_(*simulation.solver),
+      loads_(simulation.loads.get()),
       communicator_(solver_.solution().communicator()),
       snapshot_(snapshot_settings(problem.flow.scheme, solver_)),
-      history_(problem, solver_) {}
+      history_(problem, solver_, loads_) {}
 
 template <class Work>
 void Recorder::timed(Work&& work) {
@@ -149,6 +153,7 @@ void Recorder::record_last_state() {
   record_history_row();
   record_frame();
   write_lines(std::nullopt);
+  if (loads_ != nullptr) timed([&] { write_surfaces(); });
 }
 
 void Recorder::record_last_good_state() {
@@ -184,6 +189,20 @@ void Recorder::write_history() {
 void Recorder::write_series() const {
   write_on_root(communicator_, [&] {
     if (!series_.empty()) write_whole_file(folder_.series(), series_text(series_));
+  });
+}
+
+void Recorder::write_surfaces() {
+  const auto surfaces = loads_->surfaces();
+  write_on_root(communicator_, [&] {
+    const Stream stream = reference_stream(problem_, solver_.progress().time);
+    const SurfaceReference reference{loads_->reference_pressure(), stream.dynamic_pressure(),
+                                     unit(stream.velocity)};
+    for (std::size_t body = 0; body < surfaces.size(); ++body) {
+      const std::string& name = problem_.bodies[body].name;
+      write_whole_file(folder_.surface_table(name), surface_table(surfaces[body], reference));
+      write_surface(folder_.surface(name), surfaces[body], reference, problem_.flow.box.dimension);
+    }
   });
 }
 

@@ -14,8 +14,8 @@
 
 namespace squall {
 
-/// Writes the history, the snapshots, the lines and the checkpoints. The `record` calls take the
-/// solver's present state, are collective, and throw `RunError`.
+/// Writes the history, the snapshots, the lines, the surfaces and the checkpoints. The `record`
+/// calls take the solver's present state, are collective, and throw `RunError`.
 class Recorder {
  public:
   Recorder(const Problem& problem, const OutputFolder& folder, Simulation& simulation);
@@ -41,6 +41,7 @@ class Recorder {
   /// After a failure, under a name that cannot be taken for a result.
   void record_last_good_state();
 
+  [[nodiscard]] std::string_view history() const { return history_.text(); }
   [[nodiscard]] const OutputSeconds& seconds() const { return seconds_; }
 
  private:
@@ -61,14 +62,17 @@ class Recorder {
   void write_series() const;
   void sync_frames();
   void write_lines(std::optional<std::size_t> number);
+  void write_surfaces();
   template <class Work>
   void timed(Work&& work);
 
+  const Problem& problem_;
   const OutputSettings& settings_;
   std::optional<double> end_;
   const OutputFolder& folder_;
   Device& device_;
   Solver& solver_;
+  BodyLoads* loads_;
   Communicator communicator_;
   SnapshotSettings snapshot_;
   History history_;

@@ -16,6 +16,8 @@ Simulation set_up(const Problem& problem, DeviceChoice choice, const Communicato
     Simulation simulation{Device::open(choice, communicator), nullptr};
     const Method& method = method_named(problem.flow.scheme.method);
     simulation.solver = method.create(problem.flow, *simulation.device, communicator, saved);
+    if (problem.flow.solid)
+      simulation.loads = std::make_unique<BodyLoads>(problem, *simulation.solver);
     return simulation;
   } catch (const SettingError& error) {
     throw InputError(locate(problem, error));

@@ -7,6 +7,7 @@
 
 #include "solvers/solver.hpp"
 #include "src/case/problem.hpp"
+#include "src/forces/body_loads.hpp"
 
 namespace squall {
 
@@ -14,6 +15,7 @@ namespace squall {
 struct Simulation {
   std::unique_ptr<Device> device;
   std::unique_ptr<Solver> solver;
+  std::unique_ptr<BodyLoads> loads{};  ///< null without bodies
 };
 
 /// Builds the initial state, or restores `saved`. Collective. Throws `InputError`, naming the

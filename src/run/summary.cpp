@@ -25,6 +25,26 @@ std::vector<double> imbalance_per_level(const Solution& solution) {
   return most;
 }
 
+nlohmann::ordered_json entry_for(const BodyReport& body, int dimension) {
+  const auto listed = [&](const Point& point) {
+    return std::vector(point.begin(), point.begin() + dimension);
+  };
+  nlohmann::ordered_json entry;
+  for (const char* name : {"cd", "cl", "cm", "strouhal"}) entry[name] = nullptr;
+  for (const auto& [name, value] : body.coefficients) entry[name] = value;
+  entry["force"] = listed(body.force);
+  entry["moment"] = body.moment;
+  entry["from"] = body.from;
+  entry["to"] = body.to;
+  entry["reference"] = {{"density", body.stream.density},
+                        {"velocity", listed(body.stream.velocity)},
+                        {"pressure", body.stream.pressure},
+                        {"area", body.area},
+                        {"length", body.length},
+                        {"center", listed(body.center)}};
+  return entry;
+}
+
 }  // namespace
 
 const char* status_name(Status status) {
@@ -36,7 +56,7 @@ double updates_per_second(const Progress& progress, const Timings& timings) {
 }
 
 std::string summary_text(const Problem& problem, Simulation& simulation, const Outcome& outcome,
-                         const Timings& timings) {
+                         const Timings& timings, const std::vector<BodyReport>& bodies) {
   const Progress progress = simulation.solver->progress();
   Solution& solution = simulation.solver->solution();
   const Communicator& communicator = solution.communicator();
@@ -50,6 +70,8 @@ std::string summary_text(const Problem& problem, Simulation& simulation, const O
   summary["steps"] = progress.steps;
   summary["time"] = progress.time;
   if (progress.residual) summary["residual"] = *progress.residual;
+  for (const BodyReport& body : bodies)
+    summary["forces"][body.name] = entry_for(body, solution.box().dimension);
   summary["cells"] = progress.cells;
   summary["cells_per_level"] = cells_per_level(solution);
   summary["cell_updates"] = progress.cell_updates;

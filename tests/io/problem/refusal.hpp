@@ -26,6 +26,17 @@ testing::AssertionResult is_refused(Action action, std::initializer_list<std::st
   return testing::AssertionFailure() << "it was accepted";
 }
 
+/// The message of the `InputError` that `action` throws.
+template <class Action>
+std::string refusal(Action action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "it was accepted";
+}
+
 inline std::string repeated(std::string_view text, int count) {
   std::string result;
   for (int i = 0; i < count; ++i) result += text;
