@@ -36,8 +36,8 @@ Key cfl_key(Draft& draft) {
   return {
       "cfl", draft.number(scheme.cfl, positive), below_limit,
       "Bounds dt (abs(velocity) + sound speed) / dx: its largest over the axes for `ctu`, and "
-      "its sum for the others, with no sound speed for `projection`. The limit is 1, but 0.5 for "
-      "`ctu` in 3D.",
+      "its sum for the others, with no sound speed for `projection`. The limit is 1, but 1.1 for "
+      "`projection` and 0.5 for `ctu` in 3D.",
       [&draft, &scheme, limit](const Setting& setting) {
         if (scheme.cfl <= limit()) return;
         setting.refuse(fmt::format("{} is unstable for {} in {}D; use at most {}, or leave it out",
@@ -56,12 +56,20 @@ Key method_key(Draft& draft) {
 
 Key tolerance_key(Draft& draft) {
   Scheme& scheme = draft.problem.flow.scheme;
-  const Default by_precision{
-      "`1e-8`; in single precision, `1e-4`", [&scheme](const Setting&) {
-        return Setting{scheme.precision == Precision::single_precision ? 1e-4 : 1e-8};
-      }};
-  return {"tolerance", draft.number(scheme.tolerance, {.above = 0, .at_most = 0.01}), by_precision,
-          "Bounds abs(div u) dx / top speed in every cell, for the velocities on its faces."};
+  const auto is_single = [&scheme] { return scheme.precision == Precision::single_precision; };
+  const Default by_precision{"`1e-8`; in single precision, `1e-4`", [is_single](const Setting&) {
+                               return Setting{is_single() ? 1e-4 : 1e-8};
+                             }};
+  return {"tolerance", draft.number(scheme.tolerance, {.at_least = 1e-14, .at_most = 0.01}),
+          by_precision,
+          "Bounds abs(div u) dx / top speed in every cell, for the velocities on its faces. At "
+          "least 1e-6 in single precision.",
+          [is_single, &scheme](const Setting& setting) {
+            if (!is_single() || scheme.tolerance >= 1e-6) return;
+            setting.refuse(
+                "this is lost in the round-off of single precision; use at least 1e-6, or leave it "
+                "out");
+          }};
 }
 
 }  // namespace
