@@ -14,36 +14,13 @@
 namespace squall {
 namespace {
 
-/// `size` is the edge of the uniform 3D mesh; at 256 the 3D cases are the shipped problems.
-Problem problem_for(const BenchCase& test, int size, const Communicator& communicator) {
-  const int edge = (test.dimension == 3 ? size : size * size / 16) / (test.adaptive ? 2 : 1);
-  const auto per_axis = [&](const char* key, auto value) {
-    return fmt::format("{}=[{}]", key, fmt::join(std::vector(test.dimension, value), ","));
-  };
-  std::vector<std::string> overrides{
-      fmt::format("solver.method={}", test.method->name),
-      fmt::format("solver.reconstruction={}", test.reconstruction),
-      fmt::format("solver.riemann={}", test.riemann),
-      fmt::format("solver.precision={}", precision_name(test.precision)),
-      per_axis("mesh.cells", edge),
-      per_axis("mesh.lower", -0.5),
-      per_axis("mesh.upper", 0.5),
-      per_axis("initial.velocity", test.adaptive ? "0" : "'wave/sqrt(3)'")};
-  if (!test.limiter.empty()) overrides.push_back("solver.limiter=" + test.limiter);
-  if (!test.setting.empty()) overrides.push_back(test.setting);
-  if (!test.adaptive && test.dimension == 2) {
-    overrides.emplace_back("constants.wave=1e-3*cos(2*pi*(x + y))");
-  }
-  return load_problem(test.adaptive ? "blast" : "uniform", overrides, communicator);
-}
-
 /// The largest that keeps the device busy, steps many times a second and leaves room to refine.
 Problem fitted_problem(const BenchCase& test, const Device& device,
                        const Communicator& communicator) {
   const bool is_large = device.is_gpu() || communicator.sum(omp_get_max_threads()) >= 32;
   const auto capacity = static_cast<double>(communicator.sum(device.capacity_bytes()));
   for (int size = is_large ? 256 : 128;; size /= 2) {
-    Problem problem = problem_for(test, size, communicator);
+    Problem problem = test.problem(size, communicator);
     const double needed = test.method->bytes_needed(problem.flow, 4 * std::pow(size, 3));
     if (needed <= capacity || size == 32) return problem;
   }

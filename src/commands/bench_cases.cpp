@@ -1,5 +1,7 @@
 #include "src/commands/bench_cases.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <sstream>
 #include <utility>
@@ -10,18 +12,31 @@
 namespace squall {
 namespace {
 
+BenchCase usual_case(const Method& method) {
+  if (!method.is_incompressible) return {&method};
+  return {.method = &method,
+          .reconstruction = "",
+          .limiter = "",
+          .riemann = "",
+          .physics = "viscosity"};
+}
+
 void add_meshes(const Method& method, std::vector<BenchCase>& cases) {
   for (const int dimension : {3, 2}) {
     for (const bool adaptive : {false, true}) {
       for (const auto precision : {Precision::double_precision, Precision::single_precision}) {
-        cases.push_back({&method, dimension, adaptive, precision});
+        BenchCase& test = cases.emplace_back(usual_case(method));
+        test.dimension = dimension;
+        test.adaptive = adaptive;
+        test.precision = precision;
       }
     }
   }
 }
 
 void add_other_schemes(const Method& method, std::vector<BenchCase>& cases) {
-  const BenchCase usual{&method};
+  if (method.is_incompressible) return;
+  const BenchCase usual = usual_case(method);
   for (const auto& [reconstruction, limiter] :
        {std::pair{"plm", "mc"}, {"plm", "van-leer"}, {"plm", "minmod"}, {"ppm", ""}}) {
     for (const char* riemann : {"hllc", "hlle", "roe", "exact"}) {
@@ -35,11 +50,40 @@ void add_other_schemes(const Method& method, std::vector<BenchCase>& cases) {
 }
 
 void add_physics(const Method& method, std::vector<BenchCase>& cases) {
-  for (const auto& [physics, setting] : {std::pair{"viscosity", "fluid.viscosity=1e-4"},
-                                         {"scalar", "initial.scalars.dye=0.5 + 400*wave"},
-                                         {"gravity", "fluid.gravity=[0, 0, -0.1]"}}) {
-    cases.push_back({.method = &method, .physics = physics, .setting = setting});
+  using Choices = std::vector<std::pair<std::string, std::string>>;
+  const Choices of_gas{{"viscosity", "fluid.viscosity=1e-4"},
+                       {"scalar", "initial.scalars.dye=0.5 + 400*wave"},
+                       {"gravity", "fluid.gravity=[0, 0, -0.1]"}};
+  const Choices of_cavity{{"les", "fluid.smagorinsky=0.1"}, {"scalar", "initial.scalars.dye=y"}};
+  for (const auto& [physics, setting] : method.is_incompressible ? of_cavity : of_gas) {
+    BenchCase& test = cases.emplace_back(usual_case(method));
+    test.physics = physics;
+    test.setting = setting;
   }
+}
+
+std::string per_axis(const char* key, int dimension, const auto& value) {
+  return fmt::format("{}=[{}]", key, fmt::join(std::vector(dimension, value), ","));
+}
+
+/// Each of these two adds its overrides, and names the shipped problem that they are for.
+const char* gas_problem(const BenchCase& test, Names& overrides) {
+  const std::string velocity = test.adaptive ? "0" : "'wave/sqrt(3)'";
+  overrides.insert(
+      overrides.end(),
+      {"solver.reconstruction=" + test.reconstruction, "solver.riemann=" + test.riemann,
+       per_axis("mesh.lower", test.dimension, -0.5), per_axis("mesh.upper", test.dimension, 0.5),
+       per_axis("initial.velocity", test.dimension, velocity)});
+  if (!test.limiter.empty()) overrides.push_back("solver.limiter=" + test.limiter);
+  if (!test.adaptive && test.dimension == 2) {
+    overrides.emplace_back("constants.wave=1e-3*cos(2*pi*(x + y))");
+  }
+  return test.adaptive ? "blast" : "uniform";
+}
+
+const char* cavity_problem(const BenchCase& test, Names& overrides) {
+  if (test.adaptive) overrides.emplace_back("refine.levels=2");
+  return test.dimension == 3 ? "cavity-3d" : "cavity";
 }
 
 bool matches(const BenchCase& test, const std::string& only) {
@@ -65,11 +109,23 @@ BenchCase::Columns BenchCase::columns() const {
           precision_name(precision)};
 }
 
+Problem BenchCase::problem(int size, const Communicator& communicator) const {
+  const int edge = (dimension == 3 ? size : size * size / 16) / (adaptive ? 2 : 1);
+  Names overrides{fmt::format("solver.method={}", method->name),
+                  fmt::format("solver.precision={}", precision_name(precision)),
+                  per_axis("mesh.cells", dimension, edge)};
+  if (!setting.empty()) overrides.push_back(setting);
+  const char* name = (method->is_incompressible ? cavity_problem : gas_problem)(*this, overrides);
+  return load_problem(name, overrides, communicator);
+}
+
 std::vector<BenchCase> bench_cases(const std::string& only) {
   std::vector<BenchCase> cases;
   for (const Method& method : methods()) add_meshes(method, cases);
   for (const Method& method : methods()) add_other_schemes(method, cases);
-  add_physics(method_named("muscl-hancock"), cases);
+  for (const Method& method : methods()) {
+    if (method.name == Scheme{}.method || method.is_incompressible) add_physics(method, cases);
+  }
   std::erase_if(cases, [&](const BenchCase& test) { return !matches(test, only); });
   if (cases.empty()) {
     throw InputError(

@@ -10,7 +10,7 @@ import numpy as np
 
 from validation.checks.conservation import DRIFT, drifts
 from validation.checks.schemes import PROFILES, RIEMANN_SOLVERS
-from validation.driver import Run, Settings
+from validation.driver import Run, Settings, Squall
 from validation.figures import Figure, near
 from validation.problems import (
     DIMENSIONS,
@@ -241,15 +241,22 @@ def random_data(dimension: int, squall: Scheme, full: bool) -> Iterator[Figure]:
         yield from labelled(f"seed {seed}", figures)
 
 
-def shipped_problems(squall: Scheme, full: bool) -> Iterator[Figure]:
-    """The small size keeps the levels, on fewer cells."""
+def first_steps(squall: Squall, full: bool, *, incompressible: bool) -> Iterator[tuple[str, Run]]:
+    """Of the shipped problems of that kind. The small size keeps the levels, on fewer cells."""
     for name in re.findall(r"^ *([a-z][\w-]*)  ", squall.call("problems").stdout, re.MULTILINE):
         text = squall.call("problems", name).stdout
+        if ('method = "projection"' in text) != incompressible:
+            continue
         (cells,) = re.findall(r"^cells *= *\[(.*?)\]", text, re.MULTILINE)
         mesh = {} if full else {"mesh.cells": [32] * len(cells.split(","))}
         run = squall.run(name, {**mesh, **HISTORY_ONLY, "time.max_steps": 3}, status=None)
         if run.status not in (0, 3):
             raise AssertionError(f"{name} ended with status {run.status}: {run.stderr}")
+        yield name, run
+
+
+def shipped_problems(squall: Scheme, full: bool) -> Iterator[Figure]:
+    for name, run in first_steps(squall, full, incompressible=False):
         yield from labelled(name, [Figure("steps", run.summary["steps"], 3), *positive(run)])
 
 
