@@ -13,9 +13,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from validation.checks.projection.flows import converged, divergence
 from validation.driver import Run, Settings, Squall, to_toml
 from validation.figures import Check, Figure
-from validation.problems import cube
+from validation.problems import NO_SNAPSHOTS, cube
 from validation.report import CORES, make_parser, parse, run_checks
 
 RATE_BARS = {"double": 1.1e10, "single": 2.0e10}
@@ -69,6 +70,19 @@ def one_core(squall: Squall, full: bool) -> Iterator[Figure]:
     yield rate(replace(squall, device="cpu").run("uniform", settings, threads=1))
 
 
+def cavity_3d(squall: Squall, full: bool) -> Iterator[Figure]:
+    settings = {**cube(3, 256), "time": {"max_steps": 200}, **NO_SNAPSHOTS}
+    run = squall.run("cavity-3d", settings)
+    yield replace(rate(run), at_least=1.4e9)
+    yield replace(memory(run), at_most=200)
+    yield divergence(run)
+
+
+def cavity_on_one_core(squall: Squall, full: bool) -> Iterator[Figure]:
+    run = converged(replace(squall, device="cpu").run("cavity", threads=1))
+    yield Figure("seconds in all", run.summary["wall_seconds"], at_most=10)
+
+
 def plain_write_seconds(path: Path, size: int) -> float:
     block = memoryview(os.urandom(16 << 20))
     start = time.monotonic()
@@ -118,6 +132,8 @@ BENCHMARKS: dict[str, Check] = {
     "scalar": partial(scheme, {"initial.scalars.dye": "0.5 + 0.4*sin(2*pi*x)"}, 8e9),
     "2d-4096": uniform_2d,
     "blast": blast,
+    "cavity-256": cavity_3d,
+    "cavity-one-core": cavity_on_one_core,
     "checkpoint-512": partial(write_speed, "checkpoint.h5", 512),
     "snapshot-512": partial(write_speed, "snapshot_00000.hdf", 512),
     "one-core-128": one_core,

@@ -22,6 +22,7 @@ from validation.checks import (
     sources,
     viscosity,
 )
+from validation.checks.projection import cavity, invariants, vortices, walls
 from validation.report import CORES, make_parser, parse, run_checks
 
 
@@ -50,6 +51,11 @@ def main() -> int:
         "viscosity": viscosity.CHECKS,
         "boundaries": boundaries.CHECKS,
         "invariance": invariance.CHECKS | (invariance.GPU_CHECKS if on_gpu else {}),
+        "projection": cavity.CHECKS
+        | vortices.CHECKS
+        | walls.CHECKS
+        | invariants.CHECKS
+        | (invariants.GPU_CHECKS if on_gpu else {}),
     }
     checks = {f"{group}/{name}": check for group in groups for name, check in groups[group].items()}
     # Most runs on a GPU spend longer starting than stepping.
