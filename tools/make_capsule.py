@@ -2,6 +2,7 @@
 """Writes problems/capsule.stl: a blunt entry capsule of diameter 1, heat shield towards -x."""
 
 import math
+from itertools import pairwise
 from pathlib import Path
 
 Point = tuple[float, float, float]
@@ -14,7 +15,7 @@ AFT_RADIUS = 0.12
 
 
 def profile() -> list[tuple[float, float]]:
-    """(x, radius) from the nose, over the shield and its shoulder, to the middle of the flat back."""
+    """(x, radius) from the nose, over the shield and its shoulder, to the middle of the back."""
     tangent = math.asin((0.5 - SHOULDER_RADIUS) / (SHIELD_RADIUS - SHOULDER_RADIUS))
     shield = [tangent * n / 4 for n in range(5)]
     points = [(SHIELD_RADIUS * (1 - math.cos(a)), SHIELD_RADIUS * math.sin(a)) for a in shield]
@@ -35,7 +36,7 @@ def ring(x: float, radius: float) -> list[Point]:
 def triangles() -> list[tuple[Point, Point, Point]]:
     rings = [ring(x, radius) for x, radius in profile()]
     found = []
-    for front, back in zip(rings, rings[1:]):
+    for front, back in pairwise(rings):
         for n in range(AROUND):
             found += [(front[n - 1], front[n], back[n]), (front[n - 1], back[n], back[n - 1])]
     return [triangle for triangle in found if len(set(triangle)) == 3]

@@ -28,7 +28,7 @@ void CutMesh::copy_to_device(Entry& entry) const {
 }
 
 void CutMesh::cut_new_patches() {
-  std::map<Location, Entry> kept;
+  LocationMap<Entry> kept(grid_.patch_count());
   std::vector<std::pair<Location, Entry*>> fresh;
   by_patch_.clear();
   for (const Patch& patch : grid_.layout().patches) {

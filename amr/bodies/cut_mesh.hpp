@@ -1,12 +1,12 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "amr/bodies/cut_patch.hpp"
 #include "amr/grid.hpp"
+#include "amr/mesh/location_map.hpp"
 
 namespace squall {
 
@@ -69,7 +69,7 @@ class CutMesh {
   std::shared_ptr<const Solid> solid_;
   int rim_;
   int edition_ = 0;
-  std::map<Location, Entry> entries_;
+  LocationMap<Entry> entries_;
   std::vector<const Entry*> by_patch_;
   List<PatchKind> kinds_{grid_.device()};
   List<const void*> blocks_{grid_.device()};

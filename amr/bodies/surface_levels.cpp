@@ -48,8 +48,12 @@ bool SurfaceLevels::may_split(const Location& patch) {
 }
 
 int SurfaceLevels::bound(const Location& leaf, int wanted) {
-  if (facts(leaf).must_split) return leaf.level + 1;
-  if (is_buried(leaf)) wanted = std::max(leaf.level - 1, 0);
+  // Features that move would fill the memory with places that they have left.
+  constexpr std::size_t most_facts = 1 << 22;
+  if (facts_.size() > most_facts) facts_.clear();
+  const Facts& known = facts(leaf);
+  if (known.must_split) return leaf.level + 1;
+  if (known.is_buried) wanted = std::max(leaf.level - 1, 0);
   if (wanted > leaf.level) return may_split(leaf) ? wanted : leaf.level;
   return wanted < leaf.level && facts(leaf.parent()).must_split ? leaf.level : wanted;
 }

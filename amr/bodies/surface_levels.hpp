@@ -1,9 +1,9 @@
 #pragma once
 
-#include <map>
 #include <memory>
 
 #include "amr/bodies/solid.hpp"
+#include "amr/mesh/location_map.hpp"
 
 namespace squall {
 
@@ -28,7 +28,7 @@ class SurfaceLevels {
   bool may_split(const Location& patch);
 
   std::shared_ptr<const Solid> solid_;
-  std::map<Location, Facts> facts_;
+  LocationMap<Facts> facts_;
 };
 
 }  // namespace squall

@@ -8,9 +8,12 @@ namespace squall {
 /// Of a body's surface within the box, from a few thousand points on it.
 struct SurfaceSurvey {
   bool is_in_box = false;
-  /// The part under which the shape is less than a cell of the body's level thick.
+  /// The part under which the shape is thinner than a cell of the body's level is along the
+  /// normal, so that one cell can hold fluid from both sides.
   double thin_part = 0;
   Point thin_place{};
+  /// Roughly what the blocks of its cut patches take, in double precision.
+  double bytes = 0;
 };
 
 SurfaceSurvey survey_surface(const Box& box, const Body& body);

@@ -105,6 +105,9 @@ void TriangleTree::find_closest(int node, const Point& point, double& squared,
                                 std::optional<Hit>& hit) const {
   const auto& [bounds, first, count] = nodes_[node];
   for (int number = first; number < first + count; ++number) {
+    Bounds around;
+    for (const Point& corner : triangles_[number]) around.include(corner);
+    if (squared_gap(around, point) >= squared) continue;
     const Point foot = closest_on(triangles_[number], point);
     if (squared_gap(foot, point) >= squared) continue;
     squared = squared_gap(foot, point);

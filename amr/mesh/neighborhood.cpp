@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "amr/mesh/location_map.hpp"
+
 namespace squall {
 
 Neighborhood::Neighborhood(const Box& box, std::vector<Location> leaves,
@@ -24,10 +26,8 @@ Neighborhood::Neighborhood(const Box& box, std::vector<Location> leaves,
 }
 
 std::size_t Neighborhood::bucket(const Location& location) const {
-  std::uint64_t hash = location.level;
-  for (const int index : location.index) hash = (hash + index) * 0x9e3779b97f4a7c15ULL;
   const std::size_t mask = buckets_.size() - 1;
-  std::size_t at = hash >> 32 & mask;
+  std::size_t at = LocationHash()(location) & mask;
   while (buckets_[at] >= 0 && locations_[buckets_[at]] != location) at = (at + 1) & mask;
   return at;
 }

@@ -125,6 +125,7 @@ void check_body(Problem& problem, const Body& body, std::size_t number) {
     throw SettingError(key, fmt::format("{} {}", in_quotes(body.name),
                                         why_absent(box, body, problem.bodies[number].form)));
   }
+  problem.wall_bytes += survey.bytes;
   if (survey.thin_part < thin_part_to_note) return;
   const std::string thin = fmt::format(
       "{} is thinner than its finest cells, which are {:.3g} wide, under {:.0f}% of its surface, "

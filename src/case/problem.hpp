@@ -51,6 +51,7 @@ struct Problem {
   FlowCase flow;
   Index tiles{1, 1, 1};
   std::vector<BodySettings> bodies;
+  double wall_bytes = 0;  ///< roughly what their cut cells take, over all ranks
   ReferenceSettings reference;
   TimeLimits time;
   OutputSettings output;

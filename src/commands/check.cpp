@@ -12,7 +12,8 @@ ExitStatus check_command(const ProblemOptions& options, const Communicator& comm
 
   const Simulation simulation = set_up(problem, options.device, communicator);
   const auto cells = static_cast<double>(simulation.solver->progress().cells);
-  const double needed = method_named(problem.flow.scheme.method).bytes_needed(problem.flow, cells);
+  const double needed = method_named(problem.flow.scheme.method).bytes_needed(problem.flow, cells) +
+                        problem.wall_bytes;
   const auto available = static_cast<double>(communicator.sum(simulation.device->capacity_bytes()));
   if (!communicator.is_root()) return ExitStatus::done;
 

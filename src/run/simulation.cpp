@@ -8,12 +8,26 @@
 #include "amr/exec/profile_range.hpp"
 
 namespace squall {
+namespace {
+
+void check_room_for_walls(const Problem& problem, const Device& device,
+                          const Communicator& communicator) {
+  const auto capacity = static_cast<double>(communicator.sum(device.capacity_bytes()));
+  if (problem.wall_bytes <= capacity) return;
+  throw SettingError("body",
+                     fmt::format("the cut cells need about {}, and there is {} of memory; lower "
+                                 "the bodies' level, or use more memory",
+                                 describe_bytes(problem.wall_bytes), describe_bytes(capacity)));
+}
+
+}  // namespace
 
 Simulation set_up(const Problem& problem, DeviceChoice choice, const Communicator& communicator,
                   SavedState* saved) {
   const ProfileRange range("setup");
   try {
     Simulation simulation{Device::open(choice, communicator), nullptr};
+    check_room_for_walls(problem, *simulation.device, communicator);
     const Method& method = method_named(problem.flow.scheme.method);
     simulation.solver = method.create(problem.flow, *simulation.device, communicator, saved);
     if (problem.flow.solid)
