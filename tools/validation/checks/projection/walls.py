@@ -16,7 +16,7 @@ from validation.checks.projection.flows import (
 )
 from validation.driver import Run, Settings, Squall
 from validation.figures import Check, Figure, exactly
-from validation.problems import NO_SNAPSHOTS, axes, cube, refined
+from validation.problems import EVERY_STEP, NO_SNAPSHOTS, axes, cube, refined
 from validation.schemes import along, labelled, last, order
 from validation.snapshot import largest_difference
 
@@ -100,10 +100,12 @@ def oscillating_wall(levels: int, squall: Squall, full: bool) -> Iterator[Figure
             "time.end": 1,
             "output.integrals.error": f"abs(velocity_x - {exact}) + abs(velocity_y)",
         }
-        run = squall.run(problem)
-        return last(confirm_refinement(run, cells**2, False) if levels else run, "error")
+        run = squall.run(problem, EVERY_STEP)
+        history = (confirm_refinement(run, cells**2, False) if levels else run).history
+        # Over the period, since the last state's error depends on where in a step it falls.
+        return float(history["error"][1:] @ np.diff(history["time"]))
 
-    yield order(error_on, 32, full)
+    yield order(error_on, 64, full)
 
 
 def stirred(viscosity: float, squall: Squall, full: bool) -> Iterator[Figure]:
