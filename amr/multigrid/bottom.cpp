@@ -6,9 +6,12 @@
 
 #include "amr/errors.hpp"
 #include "amr/multigrid/level.hpp"
+#include "amr/multigrid/weighted_inverse.hpp"
 
 namespace squall {
 namespace {
+
+constexpr std::size_t most_cells_inverted = 1024;
 
 /// An eigenvector of the second difference on a row of cells.
 struct Mode {
@@ -35,6 +38,15 @@ Mode mode_of(int number, int cells, bool is_periodic, bool lower_fixed, bool upp
 
 }  // namespace
 
+std::vector<std::uint64_t> join_over_ranks(Device& device, const Communicator& communicator,
+                                           const void* data, std::size_t bytes) {
+  const PhaseScope phase(device, Phase::waiting);
+  std::vector<std::uint64_t> words((bytes + 7) / 8);
+  device.download(words.data(), data, bytes);
+  communicator.reduce(std::span(words), MPI_BOR);
+  return words;
+}
+
 Bottom::Bottom(Device& device, const Communicator& communicator, const Box& box,
                Precision precision)
     : device_(device), communicator_(communicator), box_(box), precision_(precision) {
@@ -52,6 +64,7 @@ void Bottom::resize(const Index& shape) {
   if (shape == shape_) return;
   shape_ = shape;
   bases_.clear();
+  inverted_ = {};
   values_.reserve(size() * bytes_of(precision_) + std::size_t{2} * MultigridLevel::padding_bytes);
   values_.zero();
   spare_.reserve(size() * bytes_of(precision_));
@@ -99,28 +112,44 @@ const Bottom::Basis& Bottom::basis(const std::array<bool, 6>& is_fixed) {
   return bases_.emplace(is_fixed, Basis{std::move(matrices), upload(eigenvalues)}).first->second;
 }
 
-void Bottom::solve(const std::array<bool, 6>& is_fixed, double shift, double length,
-                   Launch<TransformJob> transform) {
-  if (std::exchange(length_, length) != length) bases_.clear();
+const void* Bottom::inverse(const Equation& equation) {
+  if (inverted_.first == equation.is_fixed && inverted_.second == *equation.weights)
+    return inverse_.data();
+  inverted_ = {equation.is_fixed, *equation.weights};
+  const std::vector<double> rows =
+      weighted_inverse(box_, shape_, *equation.weights, equation.is_fixed, length_);
+  const std::size_t pitch = TransformJob::pitch(static_cast<int>(size()));
+  std::vector<double> columns(pitch * size());
+  for (std::size_t i = 0; i < rows.size(); ++i) columns[i % size() * pitch + i / size()] = rows[i];
+  inverse_ = upload(columns);
+  return inverse_.data();
+}
+
+void Bottom::solve(const Equation& equation, Launch<TransformJob> transform) {
+  if (std::exchange(length_, equation.length) != equation.length) {
+    bases_.clear();
+    inverted_ = {};
+  }
   void* from = values().first;
   void* to = spare_.data();
-  if (communicator_.size() > 1) {
-    // Each number is set by one rank and 0 on the others, so their bits can be joined.
-    const PhaseScope phase(device_, Phase::waiting);
-    const std::size_t bytes = size() * bytes_of(precision_);
-    std::vector<std::uint64_t> words((bytes + 7) / 8);
-    device_.download(words.data(), from, bytes);
-    communicator_.reduce(std::span(words), MPI_BOR);
-    device_.upload(from, words.data(), bytes);
+  const std::size_t bytes = size() * bytes_of(precision_);
+  if (communicator_.size() > 1)
+    device_.upload(from, join_over_ranks(device_, communicator_, from, bytes).data(), bytes);
+  if (equation.weights != nullptr && equation.shift == 0 && size() <= most_cells_inverted) {
+    const auto cells = static_cast<int>(size());
+    transform({from, to, inverse(equation), cells, 1, nullptr, 0}, TransformJob::runs(cells));
+    device_.copy(from, to, bytes);
+    return;
   }
   // Each pass transforms the slowest axis and makes it the fastest.
-  const Basis& known = basis(is_fixed);
+  const Basis& known = basis(equation.is_fixed);
   for (const int way : {0, 1}) {
     for (int axis = box_.dimension - 1; axis >= 0; --axis) {
       const int cells = shape_[axis];
       const auto rows = static_cast<int>(size() / cells);
       const void* eigenvalues = way == 0 && axis == 0 ? known.eigenvalues.data() : nullptr;
-      transform({from, to, known.matrices[2 * axis + way].data(), cells, rows, eigenvalues, shift},
+      transform({from, to, known.matrices[2 * axis + way].data(), cells, rows, eigenvalues,
+                 equation.shift},
                 (rows + TransformJob::rows_per_item - 1) / TransformJob::rows_per_item *
                     TransformJob::runs(cells));
       std::swap(from, to);

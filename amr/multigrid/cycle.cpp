@@ -24,11 +24,12 @@ Cycle::Cycle(Grid& grid)
       spare_(grid.device()),
       tally_(grid.device()) {}
 
-void Cycle::update(bool has_mixed_sides) {
+void Cycle::update(bool has_mixed_sides, bool has_weights) {
   if (std::exchange(edition_, grid_.edition()) == grid_.edition()) return;
   const PhaseScope phase(grid_.device(), Phase::regridding);
   // As large as costs what one more level would: 32^3 cells on a GPU, and 16^3 on a CPU.
-  const double affordable = grid_.device().is_gpu() ? 5e6 : 2.5e5;
+  double affordable = grid_.device().is_gpu() ? 5e6 : 2.5e5;
+  if (has_weights) affordable = Bottom::affordable_with_weights;
   hierarchy_.build(has_mixed_sides ? 1e3 : affordable);
   bottom_.resize(hierarchy_.bottom_shape());
   std::size_t slots = grid_.slot_count();
@@ -36,6 +37,12 @@ void Cycle::update(bool has_mixed_sides) {
     slots = std::max<std::size_t>(slots, hierarchy_[level].block_count());
   }
   spare_.reserve(slots * grid_.box().patch_cells() * bytes_of(grid_.storage().precision));
+  // Absent blocks are never written, and a weight of 0 would not cancel what is not a number.
+  if (has_weights) spare_.zero();
+}
+
+void Cycle::update(LevelWeights& weights, const WeightBlocks& finest) const {
+  weights.update(hierarchy_, finest, kernels_.coarsen_weights);
 }
 
 const BlockKernels& Cycle::kernels(int level) const {
@@ -53,7 +60,8 @@ LevelJob Cycle::job(const LinearSystem& system, int level) const {
                 system.sides->rules(level),
                 here.face_store(),
                 level == 0 ? system.unknown : here.unknown(),
-                level == 0 ? system.right : here.right()},
+                level == 0 ? system.right : here.right(),
+                system.weights != nullptr ? (*system.weights)[level] : WeightBlocks{}},
                is_last ? bottom_.values() : hierarchy_[level + 1].right(),
                is_last ? hierarchy_.bottom_shape() : hierarchy_[level + 1].shape(),
                level > 0,
@@ -82,7 +90,8 @@ Residual Cycle::measure(const LinearSystem& system, bool with_right, const CellF
   const TallyView tally = tally_.start(ResidualJob::right_value + (with_right ? 1 : 0));
   launch_with_faces(kernels_.residual, {job(system, 0), tally, kept}, 0);
   const std::vector<Tally::Result> found = tally_.finish(grid_.communicator());
-  const double volume = 1.0 * box.cells[0] * box.cells[1] * box.cells[2];
+  const double volume = (system.weights != nullptr ? system.weights->mass() : 1) * box.cells[0] *
+                        box.cells[1] * box.cells[2];
   double spacing = box.spacing(0, 0);
   for (int axis = 1; axis < box.dimension; ++axis)
     spacing = std::min(spacing, box.spacing(axis, 0));
@@ -106,10 +115,12 @@ void Cycle::smooth(const BlockJob& equation, int level, double scale) {
 void Cycle::run(LinearSystem& system, const Residual& residual) {
   const int last = hierarchy_.depth() - 1;
   for (int level = 1; level <= last; ++level) {
-    hierarchy_[level].gather_right(grid_.courier());
+    hierarchy_[level].gather(hierarchy_[level].right(), grid_.courier());
     kernels(level).restrict_right(job(system, level), hierarchy_[level].block_count());
   }
-  bottom_.solve(system.sides->is_fixed(), system.shift, system.length, kernels_.transform);
+  bottom_.solve({system.sides->is_fixed(), system.shift, system.length,
+                 system.weights != nullptr ? &system.weights->bottom() : nullptr},
+                kernels_.transform);
 
   const bool is_singular = system.is_singular();
   const double mean = is_singular ? residual.mean : 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "amr/multigrid/bottom.hpp"
+#include "amr/multigrid/level_weights.hpp"
 #include "amr/multigrid/side_conditions.hpp"
 #include "amr/probe/tally.hpp"
 
@@ -13,6 +14,7 @@ struct LinearSystem {
   const SideConditions* sides;
   double shift;
   double length;  ///< the unit of the spacings
+  const LevelWeights* weights = nullptr;
   double offset = 0;
 
   [[nodiscard]] bool is_singular() const {
@@ -38,7 +40,8 @@ class Cycle {
 
   /// Follows the grid's mesh. Sides that are fixed in part need a small bottom, which takes them
   /// as wholly fixed.
-  void update(bool has_mixed_sides);
+  void update(bool has_mixed_sides, bool has_weights);
+  void update(LevelWeights& weights, const WeightBlocks& finest) const;
   [[nodiscard]] const Hierarchy& hierarchy() const { return hierarchy_; }
 
   /// Also stores the residual in `kept`, if that is not null.

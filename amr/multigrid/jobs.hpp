@@ -7,6 +7,7 @@
 #include "amr/exec/target.hpp"
 #include "amr/fields/cell_field.hpp"
 #include "amr/mesh/box.hpp"
+#include "amr/multigrid/weights.hpp"
 #include "amr/probe/tally_view.hpp"
 
 namespace squall {
@@ -65,7 +66,8 @@ struct SideRules {
   const std::uint8_t* flags;  ///< null, unless some side is fixed only in part
 };
 
-/// An item is a block. The equation is (shift - laplacian) unknown = right - offset.
+/// An item is a block. The equation is (shift - laplacian) unknown = right - offset, or its like
+/// with weights, where the offset too goes with the mass.
 struct BlockJob {
   const Block* blocks;
   Index shape;
@@ -76,6 +78,7 @@ struct BlockJob {
   const void* face_store;
   CellField unknown;
   CellField right;
+  WeightBlocks weights;
 };
 
 struct SmoothJob : BlockJob {
@@ -98,6 +101,17 @@ struct ResidualJob : LevelJob {
 
   TallyView tally;
   CellField kept;  ///< gets the residual, if it is not null
+};
+
+/// Restricts weights. A level that is not the finest has a block for each slot, and learns here
+/// which are plain. An item is a block.
+struct WeightJob {
+  const Block* blocks;
+  Index shape;
+  Index next_shape;
+  bool is_finest;
+  WeightBlocks weights;
+  WeightBlocks next;
 };
 
 /// result[i][k] = the sum over j of values[j][i] matrix[j][k]. An item is a tile of the result.
@@ -131,6 +145,7 @@ struct MultigridKernels {
   Launch<ResidualJob> residual;
   Launch<FaceJob> transfer_faces;
   Launch<TransformJob> transform;
+  Launch<WeightJob> coarsen_weights;
 };
 
 template <Target>

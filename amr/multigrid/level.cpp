@@ -152,12 +152,12 @@ void MultigridLevel::connect(const Neighborhood& leaves, std::span<const int> sl
 void MultigridLevel::make_arrays(const Migration* arrival) {
   made_by_others_ = arrival != nullptr ? arrival->receives : Shipments{};
   made_for_others_ = arrival != nullptr ? arrival->sends : Shipments{};
-  int slots = block_count();
+  slot_count_ = block_count();
   for (Migration::Shipment& shipment : made_for_others_) {
-    shipment.first = slots;
-    slots += shipment.count;
+    shipment.first = slot_count_;
+    slot_count_ += shipment.count;
   }
-  const std::size_t bytes = number_bytes_ * block_cells() * slots;
+  const std::size_t bytes = number_bytes_ * block_cells() * slot_count_;
   right_.reserve(bytes);
   if (const std::size_t padded = bytes + std::size_t{2} * padding_bytes;
       padded > unknown_.capacity()) {
@@ -185,8 +185,8 @@ void MultigridLevel::start_exchange(const CellField& unknown, Launch<FaceJob> tr
   transfer({transfers_.data() + pack_count_, shape_, unknown, face_store()}, local_count_);
 }
 
-void MultigridLevel::gather_right(Courier& courier) const {
-  courier.start(parcels(made_for_others_, right()), parcels(made_by_others_, right()));
+void MultigridLevel::gather(const CellField& field, Courier& courier) const {
+  courier.start(parcels(made_for_others_, field), parcels(made_by_others_, field));
   courier.finish();
 }
 

@@ -37,6 +37,8 @@ class MultigridLevel {
   [[nodiscard]] const Index& shape() const { return shape_; }
   [[nodiscard]] int block_cells() const { return shape_[0] * shape_[1] * shape_[2]; }
   [[nodiscard]] int block_count() const { return static_cast<int>(blocks_.size()); }
+  /// Of a level that is not the finest.
+  [[nodiscard]] int slot_count() const { return slot_count_; }
   /// The first blocks, which touch no other rank's.
   [[nodiscard]] int inland_count() const { return inland_count_; }
   [[nodiscard]] const Block* blocks() const { return device_blocks_.data(); }
@@ -52,7 +54,7 @@ class MultigridLevel {
   /// finished. Collective.
   void start_exchange(const CellField& unknown, Launch<FaceJob> transfer, Courier& courier) const;
   /// These two move the blocks that were made on another rank than their own. Collective.
-  void gather_right(Courier& courier) const;
+  void gather(const CellField& field, Courier& courier) const;
   void return_unknown(Courier& courier) const;
 
   /// Prolongation loads a little beyond the ends of an array.
@@ -71,6 +73,7 @@ class MultigridLevel {
   std::vector<Block> blocks_;
   std::vector<int> block_of_leaf_;
   int inland_count_ = 0;
+  int slot_count_ = 0;
   std::vector<SideFace> side_faces_;
   int pack_count_ = 0;
   int local_count_ = 0;

@@ -81,8 +81,13 @@ int Multigrid::add_conditions(const Fixed& fixed) {
   return static_cast<int>(conditions_.size()) - 1;
 }
 
+int Multigrid::add_weights(std::function<WeightBlocks()> find) {
+  weights_.emplace_back(std::move(find), LevelWeights(grid_));
+  return static_cast<int>(weights_.size()) - 1;
+}
+
 SideConditions& Multigrid::prepare(int conditions, double time) {
-  cycle_.update(std::ranges::any_of(conditions_, &SideConditions::is_mixed));
+  cycle_.update(std::ranges::any_of(conditions_, &SideConditions::is_mixed), !weights_.empty());
   conditions_[conditions].update(cycle_.hierarchy(), time);
   return conditions_[conditions];
 }
@@ -96,13 +101,18 @@ CellField Multigrid::right_side() { return algebra_.field_in(right_); }
 Multigrid::Outcome Multigrid::solve(const Task& task) {
   LinearSystem system{task.unknown, right_side(), &prepare(task.conditions, task.time), task.shift,
                       task.length};
+  if (task.weights >= 0) {
+    auto& [find, weights] = weights_[task.weights];
+    cycle_.update(weights, find());
+    system.weights = &weights;
+  }
   const PhaseScope phase(grid_.device(), Phase::multigrid);
   const double epsilon = for_precision(grid_.storage().precision, []<class T>(T) -> double {
     return std::numeric_limits<T>::epsilon();
   });
   Residual residual = cycle_.measure(system, task.reduction > 0);
-  const double goal =
-      std::max(task.reduction * residual.largest_right, task.gain * residual.largest);
+  const double goal = std::max(task.reduction * residual.largest_right,
+                               std::max(task.gain, 4 * epsilon) * residual.largest);
   Outcome outcome{0, 0, {residual.largest}};
   std::optional<ConjugateGradients> accelerator;
   while (std::isfinite(residual.mean) && outcome.cycles < most_cycles) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -32,6 +33,7 @@ class Multigrid {
     double time = 0;       ///< for conditions that depend on it
     /// The unit of length in all of this, which can keep the numbers within single precision.
     double length = 1;
+    int weights = -1;  ///< from `add_weights`, or none
   };
 
   struct Outcome {
@@ -48,6 +50,9 @@ class Multigrid {
 
   /// Returns a value for `Task::conditions`. Comes before the first solve.
   int add_conditions(const Fixed& fixed);
+  /// Returns a value for `Task::weights`. `find` gives the weights on the grid's present mesh, and
+  /// is collective. Comes before the first solve.
+  int add_weights(std::function<WeightBlocks()> find);
   /// Whether x is fixed anywhere on the present mesh.
   bool fixes_somewhere(int conditions, double time);
   /// b, for the caller to fill.
@@ -63,6 +68,7 @@ class Multigrid {
   Cycle cycle_;
   FieldAlgebra algebra_;
   std::deque<SideConditions> conditions_;
+  std::deque<std::pair<std::function<WeightBlocks()>, LevelWeights>> weights_;
   Buffer<std::byte> right_;
   std::vector<Buffer<std::byte>> krylov_;
 };

@@ -1,4 +1,5 @@
 #include "amr/multigrid/kernels/between_levels.hpp"
+#include "amr/multigrid/kernels/coarsen_weights.hpp"
 #include "amr/multigrid/kernels/smooth.hpp"
 
 namespace squall {
@@ -109,9 +110,9 @@ template <>
 MultigridKernels multigrid_kernels<this_target>(int dimension, Precision precision) {
   return for_precision(precision, [&]<class T>(T) {
     return for_dimension(dimension, [&]<int Dim>(std::integral_constant<int, Dim>) {
-      return MultigridKernels{block_kernels<T, Dim, true>(), block_kernels<T, Dim, false>(),
+      return MultigridKernels{block_kernels<T, Dim, true>(),  block_kernels<T, Dim, false>(),
                               launch<ResidualKernel<T, Dim>>, launch<FaceKernel<T, Dim>>,
-                              launch<TransformKernel<T>>};
+                              launch<TransformKernel<T>>,     launch<CoarsenWeightsKernel<T, Dim>>};
     });
   });
 }

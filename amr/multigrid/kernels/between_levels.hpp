@@ -66,6 +66,7 @@ struct ProlongKernel : KernelShape<BlockShape<Dim, Full>::threads, NoScratch, 4>
 
   static SQUALL_INLINE void run(const Job& job, int item, NoScratch& /*scratch*/) {
     const Block& block = job.blocks[item];
+    if (job.weights.number(block.slot) == WeightBlocks::absent) return;
     with_halving<Dim>(block, [&](auto hx, auto hy, auto hz) SQUALL_LAMBDA {
       if (job.starts_from_zero) {
         prolong(job, block, hx, hy, hz, [](T /*old*/, T value) SQUALL_LAMBDA { return value; });
@@ -135,12 +136,28 @@ struct ResidualKernel
   static SQUALL_INLINE void run(const Job& job, int item, ResidualScratch<T, Dim>& work) {
     const Block& block = job.blocks[item];
     const Shape shape(job.shape);
-    const Equation equation(job, block, work.equation);
+    const int number = job.weights.number(block.slot);
+    const T* weights =
+        Dim > 1 && number >= 0 ? job.weights.block<T>(number, Dim, Shape::most_cells) : nullptr;
     T* residuals = work.residuals.data();
-    Threads::sync();
-    shape.each_cell([&](int x, int y, int z) SQUALL_LAMBDA {
-      residuals[shape.offset(x, y, z)] = equation.residual(x, y, z);
-    });
+    T diagonal = 1;
+    if (number == WeightBlocks::absent) {
+      Threads::each(Shape::most_cells, [&](int i) SQUALL_LAMBDA { residuals[i] = 0; });
+    } else {
+      const Equation equation(job, block, work.equation);
+      diagonal = equation.diagonal();
+      Threads::sync();
+      if (weights != nullptr) {
+        shape.each_cell_slowly([&](int x, int y, int z) SQUALL_LAMBDA {
+          residuals[shape.offset(x, y, z)] =
+              equation.residual(x, y, z, equation.weights_at(weights, x, y, z));
+        });
+      } else {
+        shape.each_cell([&](int x, int y, int z) SQUALL_LAMBDA {
+          residuals[shape.offset(x, y, z)] = equation.residual(x, y, z);
+        });
+      }
+    }
     Threads::sync();
     restrict_block<T, Shape>(job, block, residuals);
     if (job.kept.first != nullptr) {
@@ -148,13 +165,16 @@ struct ResidualKernel
       Threads::each(Shape::most_cells, [&](int i) SQUALL_LAMBDA { kept[i] = residuals[i]; });
     }
 
+    if (number == WeightBlocks::absent) return;
     const double volume = Equation::power_of_two(-Dim * block.level);
-    const auto measure = [&](Job::Entry entry, const T* values) SQUALL_LAMBDA {
+    const auto measure = [&](Job::Entry entry, const T* values,
+                             const T* masses = nullptr) SQUALL_LAMBDA {
       V sum{};
       V largest{};
       Threads::template each_run<lane_count<T>>(Shape::most_cells, [&](int i) SQUALL_LAMBDA {
-        sum += load(values + i);
-        largest = greater(largest, magnitude(load(values + i)));
+        const V value = masses != nullptr ? load(masses + i) * load(values + i) : load(values + i);
+        sum += value;
+        largest = greater(largest, magnitude(value));
       });
       // A NaN shows in the sum.
       add_to_sum(job.tally, item, entry,
@@ -164,13 +184,13 @@ struct ResidualKernel
       return size;
     };
     const Lanes<double> size = measure(Job::residual, residuals);
-    measure(Job::unknown_value, cells_of<const T>(job.unknown, block.slot));
+    measure(Job::unknown_value, cells_of<const T>(job.unknown, block.slot),
+            weights != nullptr ? weights + WeightBlocks::mass(Dim) * Shape::most_cells : nullptr);
     if (job.tally.entries > Job::right_value)
       measure(Job::right_value, cells_of<const T>(job.right, block.slot));
     add_to_maximum(job.tally, item, Job::times_spacing,
                    size * Equation::power_of_two(-block.level));
-    add_to_maximum(job.tally, item, Job::over_diagonal,
-                   size / static_cast<double>(equation.diagonal()));
+    add_to_maximum(job.tally, item, Job::over_diagonal, size / static_cast<double>(diagonal));
   }
 };
 

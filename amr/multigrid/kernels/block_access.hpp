@@ -63,7 +63,8 @@ class BlockShape {
 #else
     for (int z = 0; z < nz; ++z) {
       SQUALL_ROLLED for (int y = 0; y < ny; ++y) {
-#pragma omp simd
+#pragma GCC ivdep
+        SQUALL_ROLLED
         for (int x = 0; x < nx; ++x) f(x, y, z);
       }
     }
@@ -72,6 +73,15 @@ class BlockShape {
   template <class F>
   SQUALL_INLINE void each_cell(F f) const {
     each((*this)[0], (*this)[1], (*this)[2], f);
+  }
+  /// The same in little code, for work that few blocks need.
+  template <class F>
+  SQUALL_INLINE void each_cell_slowly(F f) const {
+    if constexpr (this_target == Target::cpu) return each_cell(f);
+    SQUALL_ROLLED for (int z = 0; z < (*this)[2]; ++z) {
+      Threads::each((*this)[0], (*this)[1], 1,
+                    [&](int x, int y, int /*unused*/) SQUALL_LAMBDA { f(x, y, z); });
+    }
   }
   /// Reaches the cells with x + y + z of that parity. SIMD vectors take the others along.
   template <class F>
@@ -148,6 +158,7 @@ class BlockEquation {
   static constexpr int face_size = Shape::most_cells / patch_edge;
 
  public:
+  using Weights = Vec<T, WeightBlocks::fields(dim)>;
   using Scratch = std::array<T, is_tiled ? Shape::tile_size : 2 * dim * face_size>;
 
   /// The threads must sync before they use it.
@@ -196,6 +207,29 @@ class BlockEquation {
              ((beside<axis, 0>(x, y, z) - center) + (beside<axis, 1>(x, y, z) - center));
     });
     return sum;
+  }
+
+  /// `weights` are the cell's, from `weights_at`.
+  [[nodiscard]] SQUALL_INLINE T residual(int x, int y, int z, const Weights& weights) const {
+    const T center = unknown(x, y, z);
+    const T mass = weights[WeightBlocks::mass(dim)];
+    T sum =
+        constant(right_ + shape_.offset(x, y, z)) - offset_ * mass - own_weight(weights) * center;
+    for_axes<dim>([&](auto axis) SQUALL_LAMBDA {
+      sum += couplings_[axis] * (weights[2 * axis] * (beside<axis, 0>(x, y, z) - center) +
+                                 weights[2 * axis + 1] * (beside<axis, 1>(x, y, z) - center));
+    });
+    return sum;
+  }
+  [[nodiscard]] SQUALL_INLINE Weights weights_at(const T* block, int x, int y, int z) const {
+    const int cells = shape_[0] * shape_[1] * shape_[2];
+    return make_vec<Weights::size>([&](int field) SQUALL_LAMBDA {
+      return constant(block + field * cells + shape_.offset(x, y, z));
+    });
+  }
+  /// The part of the diagonal that no face brings.
+  [[nodiscard]] SQUALL_INLINE T own_weight(const Weights& weights) const {
+    return shift_ * weights[WeightBlocks::mass(dim)] + weights[WeightBlocks::sink(dim)];
   }
 
  private:

@@ -28,65 +28,128 @@ struct SmoothKernel : KernelShape<BlockShape<Dim, Full>::threads,
   using Threads = typename Shape::Threads;
   using Work = SmoothScratch<T, Shape>;
 
+  using Equation = BlockEquation<T, Shape>;
+
   static SQUALL_INLINE void run(const Job& job, int item, Work& work) {
     const Block& block = job.blocks[item];
+    const int number = job.weights.number(block.slot);
+    if (number == WeightBlocks::absent) return;
     const Shape shape(job.shape);
-    const BlockEquation<T, Shape> equation(job, block, work.equation);
+    const Equation equation(job, block, work.equation);
+    // A CPU thread's scratch starts at zero, and full blocks never write around their cells.
+    if (this_target == Target::gpu || !Full) clear_rim(shape, work);
+    if (Dim > 1 && number >= 0) {
+      sweep_weighted(job, block, equation,
+                     job.weights.block<T>(number, Dim, shape[0] * shape[1] * shape[2]), work);
+    } else {
+      sweep_plain(job, block, equation, work);
+    }
+
+    const float* corrections = work.corrections.back().data();
+    T* result = cells_of<T>(job.result, block.slot);
+    const auto from_float = static_cast<T>(1 / job.scale);
+    shape.each_cell([&](int x, int y, int z) SQUALL_LAMBDA {
+      result[shape.offset(x, y, z)] =
+          equation.unknown(x, y, z) + from_float * corrections[Shape::in_tile(x, y, z)];
+    });
+  }
+
+ private:
+  /// Goes on from the first red corrections, and leaves all in the last tile. `relaxed(around, x,
+  /// y, z)` gives a cell's from those around it.
+  template <class Relaxed>
+  static SQUALL_INLINE void sweep(const Shape& shape, Work& work, int sweeps, Relaxed relaxed) {
+    float* red = work.corrections.front().data();
+    float* black = work.corrections.back().data();
+    Threads::sync();
+    SQUALL_ROLLED for (int done = 1; done < sweeps; ++done) {
+      shape.each_of_color(1, [&](int x, int y, int z) SQUALL_LAMBDA {
+        black[Shape::in_tile(x, y, z)] = relaxed(red + Shape::in_tile(x, y, z), x, y, z);
+      });
+      Threads::sync();
+      shape.each_of_color(0, [&](int x, int y, int z) SQUALL_LAMBDA {
+        red[Shape::in_tile(x, y, z)] = relaxed(black + Shape::in_tile(x, y, z), x, y, z);
+      });
+      Threads::sync();
+    }
+    shape.each_of_color(1, [&](int x, int y, int z) SQUALL_LAMBDA {
+      const float value = relaxed(red + Shape::in_tile(x, y, z), x, y, z);
+      const float of_red = red[Shape::in_tile(x, y, z)];
+      black[Shape::in_tile(x, y, z)] = ((x + y + z) & 1) != 0 ? value : of_red;
+    });
+    Threads::sync();
+  }
+
+  static SQUALL_INLINE void sweep_plain(const Job& job, const Block& block,
+                                        const Equation& equation, Work& work) {
+    const Shape shape(job.shape);
     const T inverse_diagonal = 1 / equation.diagonal();
     const auto weights = make_vec<Dim>([&](int axis) SQUALL_LAMBDA {
       return static_cast<float>(equation.coupling(axis) * inverse_diagonal);
     });
     find_gains(job, block, weights, work);
-    // A CPU thread's scratch starts at zero, and full blocks never write around their cells.
-    if (this_target == Target::gpu || !Full) clear_rim(shape, work);
     Threads::sync();
-
-    float* red = work.corrections.front().data();
-    float* black = work.corrections.back().data();
     const auto gain = [&](int x, int y, int z) SQUALL_LAMBDA {
       return work.gains[x + patch_edge * (end_of(shape, 1, y) + 3 * end_of(shape, 2, z))];
     };
-    const auto relaxed = [&](const float* others, int x, int y, int z) SQUALL_LAMBDA {
-      const float* around = others + Shape::in_tile(x, y, z);
+    const T to_float = static_cast<T>(job.scale) * inverse_diagonal;
+    shape.each_cell([&](int x, int y, int z) SQUALL_LAMBDA {
+      const auto residual = static_cast<float>(to_float * equation.residual(x, y, z));
+      work.residuals[shape.offset(x, y, z)] = residual;
+      work.corrections.front()[Shape::in_tile(x, y, z)] = gain(x, y, z) * residual;
+    });
+    sweep(shape, work, 2, [&](const float* around, int x, int y, int z) SQUALL_LAMBDA {
       float sum = work.residuals[shape.offset(x, y, z)];
       for_axes<Dim>([&](auto axis) SQUALL_LAMBDA {
         sum +=
             weights[axis] * (around[-Shape::tile_stride(axis)] + around[Shape::tile_stride(axis)]);
       });
       return gain(x, y, z) * sum;
-    };
-
-    const T to_float = static_cast<T>(job.scale) * inverse_diagonal;
-    shape.each_cell([&](int x, int y, int z) SQUALL_LAMBDA {
-      const auto residual = static_cast<float>(to_float * equation.residual(x, y, z));
-      work.residuals[shape.offset(x, y, z)] = residual;
-      red[Shape::in_tile(x, y, z)] = gain(x, y, z) * residual;
-    });
-    Threads::sync();
-    shape.each_of_color(1, [&](int x, int y, int z) SQUALL_LAMBDA {
-      black[Shape::in_tile(x, y, z)] = relaxed(red, x, y, z);
-    });
-    Threads::sync();
-    shape.each_of_color(0, [&](int x, int y, int z) SQUALL_LAMBDA {
-      red[Shape::in_tile(x, y, z)] = relaxed(black, x, y, z);
-    });
-    Threads::sync();
-    shape.each_of_color(1, [&](int x, int y, int z) SQUALL_LAMBDA {
-      const float value = relaxed(red, x, y, z);
-      const float of_red = red[Shape::in_tile(x, y, z)];
-      black[Shape::in_tile(x, y, z)] = ((x + y + z) & 1) != 0 ? value : of_red;
-    });
-    Threads::sync();
-
-    T* result = cells_of<T>(job.result, block.slot);
-    const auto from_float = static_cast<T>(1 / job.scale);
-    shape.each_cell([&](int x, int y, int z) SQUALL_LAMBDA {
-      result[shape.offset(x, y, z)] =
-          equation.unknown(x, y, z) + from_float * black[Shape::in_tile(x, y, z)];
     });
   }
 
- private:
+  static SQUALL_INLINE void sweep_weighted(const Job& job, const Block& block,
+                                           const Equation& equation, const T* weight_block,
+                                           Work& work) {
+    const Shape shape(job.shape);
+    const auto responses = make_vec<2 * Dim>(
+        [&](int face) SQUALL_LAMBDA { return static_cast<T>(response(job, block, face)); });
+    // 0 in a cell that takes no part.
+    const auto inverse_diagonal = [&](const typename Equation::Weights& weights, int x, int y,
+                                      int z) SQUALL_LAMBDA {
+      T diagonal = equation.own_weight(weights);
+      for_axes<Dim>([&](auto axis) SQUALL_LAMBDA {
+        const int cell = axis == 0 ? x : (axis == 1 ? y : z);
+        const T lower = responses[2 * axis];
+        const T upper = responses[2 * axis + 1];
+        diagonal += equation.coupling(axis) *
+                    (weights[2 * axis] * (1 - (cell == 0 ? lower : 0)) +
+                     weights[2 * axis + 1] * (1 - (cell == shape[axis] - 1 ? upper : 0)));
+      });
+      const T inverse = reciprocal(diagonal);
+      return diagonal > 0 ? inverse : 0;
+    };
+    const auto scale = static_cast<T>(job.scale);
+    Threads::sync();
+    shape.each_cell_slowly([&](int x, int y, int z) SQUALL_LAMBDA {
+      const auto weights = equation.weights_at(weight_block, x, y, z);
+      const auto first = static_cast<float>(scale * equation.residual(x, y, z, weights) *
+                                            inverse_diagonal(weights, x, y, z));
+      work.corrections.front()[Shape::in_tile(x, y, z)] = work.residuals[shape.offset(x, y, z)] =
+          first;
+    });
+    sweep(shape, work, 2, [&](const float* around, int x, int y, int z) SQUALL_LAMBDA {
+      const auto weights = equation.weights_at(weight_block, x, y, z);
+      T sum = 0;
+      for_axes<Dim>([&](auto axis) SQUALL_LAMBDA {
+        sum += equation.coupling(axis) * (weights[2 * axis] * around[-Shape::tile_stride(axis)] +
+                                          weights[2 * axis + 1] * around[Shape::tile_stride(axis)]);
+      });
+      return work.residuals[shape.offset(x, y, z)] +
+             static_cast<float>(sum * inverse_diagonal(weights, x, y, z));
+    });
+  }
+
   /// 1 and 2 for the first and the last cell along an axis, or else 0.
   static SQUALL_INLINE int end_of(const Shape& shape, int axis, int cell) {
     return axis >= Dim ? 0 : (cell == 0 ? 1 : (cell == shape[axis] - 1 ? 2 : 0));

@@ -188,6 +188,8 @@ TEST(Multigrid, IgnoresTheMeanOfASingularProblem) {
     poisson.solve(eigenvalue * (wave + 5));
     EXPECT_LT(poisson.distance_from(wave), 2e-3);
     EXPECT_NEAR(poisson.probe.integrate({Expression::stored(0)})[0], 0, 1e-10);
+    poisson.solve(0.3, 0, 0);
+    EXPECT_LT(poisson.distance_from(0), 1e-15);
   }
 }
 
