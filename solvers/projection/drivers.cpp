@@ -34,7 +34,7 @@ Drivers::Drivers(const FlowCase& flow, const FluidFrame& frame) {
   };
   for (int side = 0; side < 2 * flow.box.dimension; ++side) {
     for (const Boundary& part : flow.sides[side]) {
-      if (part.type == BoundaryType::pressure) {
+      if (holds_pressure(part)) {
         add(pressure, frame.stored_pressure(part.state.pressure), side);
       } else {
         for (const Expression& component : part.state.velocity) add(velocity, component, side);

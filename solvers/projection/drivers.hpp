@@ -17,6 +17,7 @@ class Drivers {
 
   Drivers(const FlowCase& flow, const FluidFrame& frame);
 
+  [[nodiscard]] bool empty() const { return drivers_.empty(); }
   /// Whether they are nearly linear in time during the step. If so, `sizes` takes them in.
   [[nodiscard]] bool are_resolved(double time, double dt, Sizes& sizes) const;
 

@@ -11,7 +11,7 @@ double outlet_level(const FlowCase& flow, double density, const Expression& offs
       middle[axis] = 0.5 * (flow.box.lower[axis] + flow.box.upper[axis]);
     middle[side / 2] = (side % 2 == 0 ? flow.box.lower : flow.box.upper)[side / 2];
     for (const Boundary& part : flow.sides[side]) {
-      if (part.type != BoundaryType::pressure) continue;
+      if (!holds_pressure(part)) continue;
       const double level = (part.state.pressure / density + offset).evaluate(middle, 0);
       if (std::isfinite(level)) return level;
     }

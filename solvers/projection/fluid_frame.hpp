@@ -5,6 +5,10 @@
 
 namespace squall {
 
+inline bool holds_pressure(const Boundary& part) {
+  return part.type == BoundaryType::pressure || part.type == BoundaryType::outflow;
+}
+
 /// How the stored variables relate to the user's. The stored pressure lacks a constant, and the
 /// part that holds up a uniform force between sides: both could swamp the rest.
 class FluidFrame {
@@ -23,6 +27,8 @@ class FluidFrame {
   /// the symbols of `Solver::symbols`.
   [[nodiscard]] const Expression& force(int axis) const { return force_[axis]; }
 
+  /// What the stored pressure lacks.
+  [[nodiscard]] const Expression& background() const { return background_; }
   /// In terms of the stored variables, with that one for the pressure.
   [[nodiscard]] FlowState state(int pressure) const;
   [[nodiscard]] Expression stored_pressure(const Expression& pressure) const {

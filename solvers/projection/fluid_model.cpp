@@ -19,11 +19,11 @@ FluidModel::FluidModel(const FlowCase& flow, const FluidFrame& frame, Device& de
       sides_(flow, frame, device) {}
 
 FluidJob FluidModel::job(const MeshView& mesh, int first_patch) const {
-  return {mesh, frame_.variables(), aspect_, first_patch};
+  return {mesh, frame_.variables(), aspect_, first_patch, walls_};
 }
 
 SideJob FluidModel::side_job(const MeshView& mesh) const {
-  return {job(mesh), sides_.conditions(), imbalance_};
+  return {job(mesh), sides_.conditions(), imbalance_, frame_.viscosity()};
 }
 
 void FluidModel::run(Grid& grid, const Pass& pass) {
@@ -46,9 +46,11 @@ void FluidModel::fill_outer(const MeshView& mesh, const OuterRegion* regions, in
                              count);
     return;
   }
-  // The imbalance is that of the last attempt at a step, which a resumed run has not made.
+  // The imbalance is that of the last attempt at a step, which a resumed run has not made. The
+  // walls may be those of an earlier mesh.
   GhostJob plain{side_job(mesh), regions, Ghosts::state, true, {}, 1, {}};
   plain.imbalance = 0;
+  plain.walls = {};
   kernels_.formulas.ghosts(plain, count);
 }
 

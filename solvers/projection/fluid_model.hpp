@@ -43,6 +43,7 @@ class FluidModel final : public Model {
   [[nodiscard]] FluidJob job(const MeshView& mesh, int first_patch = 0) const;
   [[nodiscard]] SideJob side_job(const MeshView& mesh) const;
 
+  void set_walls(const FluidWalls& walls) { walls_ = walls; }
   /// See `SideJob`.
   void set_imbalance(double imbalance) { imbalance_ = imbalance; }
   /// What tagging measures vorticity against.
@@ -63,6 +64,7 @@ class FluidModel final : public Model {
   Point aspect_ = frame_.aspect();
   FluidKernels kernels_;
   FluidSides sides_;
+  FluidWalls walls_;
   double imbalance_ = 0;
   double top_speed_ = 0;
   const Pass* pass_ = nullptr;  // null when outputs or a regrid fill the halos

@@ -9,10 +9,18 @@ namespace {
 
 constexpr int value_count = std::tuple_size_v<FluidSide::Values>;
 
+bool has_inflow(const FlowCase& flow) {
+  return std::ranges::any_of(flow.sides, [](const Side& side) {
+    return std::ranges::count(side, BoundaryType::inflow, &Boundary::type) > 0;
+  });
+}
+
 /// A fluid without viscosity slips along any wall.
 double kind_of(const FlowCase& flow, const Boundary& part) {
   const bool sticks = flow.fluid.viscosity > 0 || flow.fluid.smagorinsky > 0;
-  if (part.type == BoundaryType::pressure) return FluidSide::outlet;
+  // Without an inflow, it is pressures that are meant to let the flow in.
+  if (part.type == BoundaryType::pressure && !has_inflow(flow)) return FluidSide::opening;
+  if (holds_pressure(part)) return FluidSide::outlet;
   if (part.type == BoundaryType::inflow || (part.type == BoundaryType::wall && sticks))
     return FluidSide::moving;
   return FluidSide::slip;
@@ -24,8 +32,9 @@ std::vector<Expression> values_of(const FlowCase& flow, const FluidFrame& frame,
   const double kind = kind_of(flow, part);
   std::vector<Expression> values(value_count);
   values.front() = kind;
-  if (kind == FluidSide::moving) std::ranges::copy(part.state.velocity, values.begin() + 1);
-  if (kind == FluidSide::outlet) values.back() = frame.stored_pressure(part.state.pressure);
+  if (kind == FluidSide::moving || kind == FluidSide::outlet)
+    std::ranges::copy(part.state.velocity, values.begin() + 1);
+  if (kind >= FluidSide::outlet) values.back() = frame.stored_pressure(part.state.pressure);
   values.insert(values.end(), part.state.scalars.begin(), part.state.scalars.end());
   values.resize(value_count + flow.scalar_names.size());
   return values;
@@ -34,7 +43,7 @@ std::vector<Expression> values_of(const FlowCase& flow, const FluidFrame& frame,
 }  // namespace
 
 FluidSides::FluidSides(const FlowCase& flow, const FluidFrame& frame, Device& device)
-    : flow_(flow) {
+    : flow_(flow), have_inflow_(has_inflow(flow)) {
   for (int side = 0; side < 2 * flow.box.dimension; ++side) {
     std::vector<Expression> values = merge_parts(
         flow.sides[side], [&](const Boundary& part) { return values_of(flow, frame, part); });
@@ -53,7 +62,6 @@ FluidSides::FluidSides(const FlowCase& flow, const FluidFrame& frame, Device& de
       condition.is_constant = condition.is_constant && values[i].constant();
       vary_in_time_ = vary_in_time_ || values[i].uses_time();
     }
-    have_inflow_ = have_inflow_ || values[1 + side / 2].constant() != 0.0;
   }
 }
 
@@ -75,7 +83,7 @@ Multigrid::Fixed FluidSides::where(Holds holds) const {
 }
 
 Multigrid::Fixed FluidSides::fixed_pressure() const {
-  return where([](int /*side*/, double kind) { return kind == FluidSide::outlet; });
+  return where([](int /*side*/, double kind) { return kind >= FluidSide::outlet; });
 }
 
 Multigrid::Fixed FluidSides::fixed_velocity(int component) const {

@@ -15,7 +15,6 @@ class FluidSides {
 
   [[nodiscard]] const std::array<FluidSide, 6>& conditions() const { return conditions_; }
   [[nodiscard]] bool vary_in_time() const { return vary_in_time_; }
-  /// Whether any side prescribes a velocity across itself.
   [[nodiscard]] bool have_inflow() const { return have_inflow_; }
 
   [[nodiscard]] Multigrid::Fixed fixed_pressure() const;
@@ -30,8 +29,8 @@ class FluidSides {
   std::vector<DeviceProgram> programs_;
   std::vector<Buffer<Code>> scalar_codes_;
   std::array<FluidSide, 6> conditions_{};
+  bool have_inflow_;
   bool vary_in_time_ = false;
-  bool have_inflow_ = false;
 };
 
 }  // namespace squall

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "amr/errors.hpp"
+#include "solvers/formulas.hpp"
 
 namespace squall {
 namespace {
@@ -23,12 +24,13 @@ FractionalStep::Plan plan_from(const FluidMoment& now, double dt) {
 }  // namespace
 
 FluidStepper::FluidStepper(const FlowCase& flow, const FluidFrame& frame, FluidModel& model,
-                           Grid& grid)
+                           Grid& grid, FluidBodies& bodies)
     : flow_(flow),
       frame_(frame),
       grid_(grid),
       sides_(model.sides()),
-      fractional_(flow, frame, model, grid) {}
+      probe_(grid, bodies.cut_mesh()),
+      fractional_(flow, frame, model, grid, bodies) {}
 
 void FluidStepper::take_in(FluidMoment& moment, const Projector::Sight& sight) const {
   const double speed = std::max(moment.speed(), sight.top_speed);
@@ -66,11 +68,11 @@ void FluidStepper::find_pressure(FluidMoment& first) {
   const bool is_exact = flow_.scheme.precision == Precision::double_precision;
   fractional_.find_pressure(plan_from(first, (is_exact ? 1e-3 : 0.25) * dt));
   if (first.sight.signal == 0) {
-    Probe probe(grid_);
+    probe_.show(Pool::current, 0);
     const Expression pressure = Expression::stored(frame_.variables().pressure());
     first.peak_speed = std::max(
         first.peak_speed,
-        std::sqrt(probe.reduce({Expression::apply(Operation::abs, {pressure})})[0].maximum));
+        std::sqrt(probe_.reduce({Expression::apply(Operation::abs, {pressure})})[0].maximum));
   }
   Drivers::Sizes sizes{};
   fractional_.fit_pressure(plan_from(first, plan(first, sizes)));
@@ -121,20 +123,50 @@ void FluidStepper::find_residual(FluidMoment& next) {
   const double rate = next.sight.change > epsilon * next.speed() ? next.sight.change / next.dt : 0;
   next.velocity_rate = std::max(next.velocity_rate, rate);
   next.residual = rate > 0 ? rate / next.velocity_rate : 0;
+  // A flow that has yet to start is not steady.
+  if (next.velocity_rate == 0 && (sides_.vary_in_time() || !drivers_.empty())) next.residual = 1;
   if (frame_.variables().scalars == 0) return;
   // The divergence that is left stirs even a uniform scalar.
   const auto [size, change] = fractional_.scalar_size_and_change();
+  if (!std::isfinite(size)) blame_scalar(next.time);
   if (change <= std::max(epsilon, 0.01 * flow_.scheme.tolerance) * size) return;
   next.scalar_rate = std::max(next.scalar_rate, change / next.dt);
   next.residual = std::max(*next.residual, change / next.dt / next.scalar_rate);
 }
 
+Projector::Sight FluidStepper::attempt(const FluidMoment& now, double dt) {
+  try {
+    return fractional_.advance(plan_from(now, dt));
+  } catch (const RunError& error) {
+    probe_.show(Pool::current, now.time + 0.5 * dt);
+    try {
+      check_sources(flow_, frame_.state(frame_.variables().pressure()), probe_);
+    } catch (const SettingError& cause) {
+      throw SettingError(cause.key(), fmt::format("at t = {:g} {}", probe_.time(), cause.what()));
+    }
+    throw RunError(fmt::format("at t = {:g} {}", now.time, error.what()));
+  }
+}
+
+void FluidStepper::blame_scalar(double time) {
+  probe_.show(Pool::trial, time);
+  for (int number = 0; number < frame_.variables().scalars; ++number) {
+    if (const auto place =
+            probe_.find(1 - is_finite(Expression::stored(frame_.variables().scalar(number))))) {
+      throw SettingError("boundary",
+                         fmt::format("at t = {:g} a value of {} that is not a finite number came "
+                                     "in near {}; make it finite on every side",
+                                     time, flow_.scalar_names[number], *place));
+    }
+  }
+}
+
 FluidMoment FluidStepper::step(const FluidMoment& now) {
   FluidMoment next = now;
   next.dt = plan(now, next.driver_sizes);
-  for (int attempt = 0; attempt < most_attempts && now.time + next.dt > now.time; ++attempt) {
+  for (int tries = 0; tries < most_attempts && now.time + next.dt > now.time; ++tries) {
     const std::int64_t cycles = fractional_.projector().cycles();
-    const Projector::Sight sight = fractional_.advance(plan_from(now, next.dt));
+    const Projector::Sight sight = attempt(now, next.dt);
     next.signal_growth = (sight.signal - now.sight.signal) / next.dt;
     if (sight.signal * next.dt > cfl_overshoot * flow_.scheme.cfl * frame_.length()) {
       next.dt = std::min(step_at(now.sight.signal, next.signal_growth), next.dt / cfl_overshoot);

@@ -29,7 +29,8 @@ struct FluidMoment : Progress {
 /// Sizes steps, and takes them from the current state to the trial state. All calls are collective.
 class FluidStepper {
  public:
-  FluidStepper(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid);
+  FluidStepper(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid,
+               FluidBodies& bodies);
 
   /// Projects the current state, whose top speed is given, and makes the result the current state.
   FluidMoment begin(double top_speed);
@@ -46,6 +47,8 @@ class FluidStepper {
  private:
   [[nodiscard]] double step_at(double signal, double growth) const;
   double plan(const FluidMoment& now, Drivers::Sizes& sizes);
+  Projector::Sight attempt(const FluidMoment& now, double dt);
+  void blame_scalar(double time);
   void take_in(FluidMoment& moment, const Projector::Sight& sight) const;
   void find_residual(FluidMoment& next);
 
@@ -53,6 +56,7 @@ class FluidStepper {
   const FluidFrame& frame_;
   Grid& grid_;
   const FluidSides& sides_;
+  Probe probe_;
   FractionalStep fractional_;
   Drivers drivers_{flow_, frame_};
 };

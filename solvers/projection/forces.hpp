@@ -19,7 +19,7 @@ class Forces {
     double relaxation = 0;  ///< the rate at which they follow the velocity
   };
 
-  Forces(const FlowCase& flow, const FluidFrame& frame, const FluidModel& model, Grid& grid);
+  Forces(const FlowCase& flow, const FluidFrame& frame, const FluidModel& model, Grid& grid, CutMesh* cut_mesh);
 
   static int fields_needed(const FluidFrame& frame);
   [[nodiscard]] bool read_state() const { return read_state_; }
@@ -48,7 +48,7 @@ class Forces {
   const FluidModel& model_;
   Grid& grid_;
   FieldAlgebra algebra_{grid_};
-  Probe probe_{grid_};
+  Probe probe_;
   Symbols symbols_;
   std::vector<Component> components_;
   Point uniform_{};

@@ -25,8 +25,10 @@ constexpr int scalar_stages = 4;
 }  // namespace
 
 FractionalStep::FractionalStep(const FlowCase& flow, const FluidFrame& frame, FluidModel& model,
-                               Grid& grid)
-    : flow_(flow), frame_(frame), model_(model), grid_(grid) {
+                               Grid& grid, FluidBodies& bodies)
+    : flow_(flow), frame_(frame), model_(model), grid_(grid), bodies_(bodies) {
+  if (flow.solid)
+    friction_weights_ = multigrid_.add_weights([&bodies] { return bodies.follow_mesh().friction; });
   for (int axis = 0; axis < flow.box.dimension; ++axis) {
     velocity_conditions_[axis] = multigrid_.add_conditions(model.sides().fixed_velocity(axis));
     friction_buffers_.emplace_back(grid.device());
@@ -42,7 +44,7 @@ double FractionalStep::bytes_per_cell(const FlowCase& flow, const FluidFrame& fr
   const int friction = flow.fluid.viscosity > 0 ? dimension : 0;
   const bool has_mixed_side =
       std::ranges::any_of(flow.sides, [](const Side& side) { return side.size() > 1; });
-  return Multigrid::bytes_per_cell(flow.scheme.precision, has_mixed_side) +
+  return Multigrid::bytes_per_cell(flow.scheme.precision, has_mixed_side || flow.solid) +
          bytes_of(flow.scheme.precision) * (faces + friction + Forces::fields_needed(frame));
 }
 
@@ -63,11 +65,14 @@ void FractionalStep::run(const Plan& plan, const Stage& stage) {
   job.base = grid_.pool(stage.base);
   job.dt = stage.length * plan.dt / frame_.length();
   job.viscosity = stage.is_viscous ? frame_.viscosity() : 0;
+  job.molecular_viscosity = frame_.viscosity();
+  job.whole_dt = plan.dt / frame_.length();
   job.lag = lag_;
   if (stage.friction_weight != 0) job.friction = friction_;
   job.friction_weight = stage.friction_weight;
   job.is_last = stage.is_last;
   job.guess_weight = guess_weight_;
+  const bool is_first = stage.from == Pool::current;
   const bool has_own_forces = stage.base == Pool::current;
   if (has_own_forces) forces_.prepare(plan.time + 0.5 * plan.dt);
   forces_.describe(job);
@@ -77,12 +82,15 @@ void FractionalStep::run(const Plan& plan, const Stage& stage) {
       model_.kernels().momentum.seams({job, Ghosts::state, true}, count);
     if (has_own_forces) forces_.evaluate(patches, count);
     model_.kernels().momentum.stage(job, count);
+    if (is_first) bodies_.mend(&WallKernels::shear_fluxes, patches, count);
+    bodies_.mend(&WallKernels::stage, job, count);
   };
   model_.run(grid_, {.from = stage.from,
                      .to = stage.to,
                      .time = plan.time + stage.elapsed * plan.dt,
                      .work = work,
-                     .reads_corners = frame_.variables().has_eddies,
+                     .ghosts = Ghosts::carried,
+                     .reads_corners = frame_.variables().has_eddies || (is_first && flow_.solid),
                      .conserved = flow_.box.dimension,
                      .dt = job.dt});
 }
@@ -157,7 +165,8 @@ void FractionalStep::diffuse(const Plan& plan, Pool pool, double length, double 
                       .shift = shift,
                       .gain = 1e-5,
                       .time = time,
-                      .length = frame_.length()});
+                      .length = frame_.length(),
+                      .weights = friction_weights_});
     if (keeps_friction)
       algebra_.combine(friction_[axis], 1 / step, velocity, -1 / step, friction_[axis]);
   }
@@ -191,6 +200,7 @@ void FractionalStep::carry_scalars(const Plan& plan, Pool midway, Pool other) {
                             base_weight, step};
         if (grid_.finest_level() > 0) model_.kernels().carried.scalar_seams(job, count);
         model_.kernels().carried.scalar(job, count);
+        bodies_.mend(&WallKernels::scalar, job, count);
       }
     };
     model_.run(grid_, {.from = from,
@@ -255,9 +265,9 @@ void FractionalStep::find_pressure(const Plan& plan) {
   const CellField potential = algebra_.field_in(Pool::spare, variables.potential());
   const CellField latest = algebra_.field_in(Pool::current, variables.latest_pressure());
   const double step = plan.dt / frame_.length();
-  lag_ = 0;
   guess_weight_ = 0;
   const auto solve_after = [&](double length) {
+    lag_ = length * step;
     const double time = plan.time + length * plan.dt;
     projector_.balance(plan.time, plan.speed);
     run(plan, {Pool::current, Pool::spare, 0, length, true});

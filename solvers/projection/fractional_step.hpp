@@ -24,7 +24,7 @@ class FractionalStep {
     double eddy_diffusion;  ///< see `Sight`
   };
 
-  FractionalStep(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid);
+  FractionalStep(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid, FluidBodies& bodies);
 
   /// Besides the pools.
   static double bytes_per_cell(const FlowCase& flow, const FluidFrame& frame);
@@ -71,11 +71,13 @@ class FractionalStep {
   const FluidFrame& frame_;
   FluidModel& model_;
   Grid& grid_;
+  FluidBodies& bodies_;
   Multigrid multigrid_{grid_};
-  Projector projector_{flow_, frame_, model_, grid_, multigrid_};
-  Forces forces_{flow_, frame_, model_, grid_};
+  Projector projector_{flow_, frame_, model_, grid_, multigrid_, bodies_};
+  Forces forces_{flow_, frame_, model_, grid_, bodies_.cut_mesh()};
   FieldAlgebra algebra_{grid_};
   std::array<int, 3> velocity_conditions_{};
+  int friction_weights_ = -1;
   std::vector<Buffer<std::byte>> friction_buffers_;
   VectorField friction_{};
   Buffer<std::byte> face_velocities_{grid_.device()};

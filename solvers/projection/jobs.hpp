@@ -8,6 +8,7 @@
 #include "amr/expression/machine.hpp"
 #include "amr/fields/cell_field.hpp"
 #include "amr/model.hpp"
+#include "amr/multigrid/weights.hpp"
 #include "amr/probe/tally_view.hpp"
 
 namespace squall {
@@ -31,12 +32,24 @@ struct FluidVariables {
   [[nodiscard]] SQUALL_SHARED constexpr int count() const { return scalar(scalars); }
 };
 
+/// Bodies. The two sets of weights share their numbers, which tell cut and solid patches too.
+struct FluidWalls {
+  /// Marks a cell whose centre is in a wall. It has no link, so any sink keeps it at rest.
+  static constexpr double pinning_sink = 1.0 / 1024;
+
+  WeightBlocks flow;
+  WeightBlocks friction;
+  /// By number, for each cell: 1 where the usual stencil holds, or else 0.
+  void* regular = nullptr;
+};
+
 /// An item is a patch from `first_patch` on, unless said otherwise.
 struct FluidJob {
   MeshView mesh;
   FluidVariables variables;
   Point aspect;  ///< the spacing along x over that along each axis
   int first_patch;
+  FluidWalls walls;
 };
 
 /// What a projection tallies. The first is a sum, and the rest maxima.
@@ -57,6 +70,7 @@ struct Projection {
 /// Which ghosts a pass over the mesh needs.
 enum class Ghosts {
   state,       ///< those of the fields themselves
+  carried,     ///< the same, but with what the flow brings in where a side holds the pressure
   divergence,  ///< a normal velocity that gives the potential's equation its right side
   projected    ///< one that gives the projected velocity, with the potential's gradient
 };
@@ -65,8 +79,12 @@ struct FluidSide {
   /// The kinds. `moving` prescribes the whole velocity, even if that is 0.
   static constexpr double moving = 0;
   static constexpr double slip = 1;
+  /// These two hold the pressure. What enters through an `outlet` comes from rest, but for the
+  /// side's velocity along it; otherwise it would bring energy in without limit. An `opening` lets
+  /// a developed flow in as it is.
   static constexpr double outlet = 2;
-  /// The kind, the velocity, and an outlet's pressure.
+  static constexpr double opening = 3;
+  /// The kind, the velocity, and the pressure.
   using Values = std::array<double, 5>;
 
   bool is_constant;
@@ -79,6 +97,7 @@ struct SideJob : FluidJob {
   std::array<FluidSide, 6> sides;
   /// Takes this part off what leaves a closed domain and adds it to what enters, so they balance.
   double imbalance;
+  double viscosity;
 };
 
 /// An item is a region.
@@ -91,7 +110,8 @@ struct GhostJob : SideJob {
   TallyView tally;  ///< gets the speeds of the sides, for `projected`
 };
 
-/// Adds a component's values on the sides to the right side of its Helmholtz equation; or, if that
+/// Adds a component's values on the sides to the right side of its Helmholtz equation, after
+/// weighing that by the mass; or, if that
 /// is null, tallies the volume that crosses them.
 struct SideSumJob : SideJob {
   /// The first two have an entry for each side. The last bounds the error of the midpoint rule. The
@@ -110,7 +130,9 @@ using VectorField = std::array<CellField, 3>;
 struct StageJob : FluidJob {
   const void* base;
   double dt;
-  double viscosity;
+  double viscosity;  ///< that the stage applies itself
+  double molecular_viscosity;
+  double whole_dt;
   double lag;
   Point uniform_force;
   VectorField force;

@@ -83,17 +83,18 @@ class ProjectionSolver final : public Solver {
     const VectorExpression velocity = shown_state().velocity;
     std::vector<Expression> densities(velocity.begin(), velocity.begin() + dimension);
     densities.push_back(squared_speed(velocity, dimension));
+    densities.emplace_back(1);
     const std::vector<double> sums = probe_.integrate(densities);
-    const Index& cells = flow_.box.cells;
-    NamedValues values{
-        {"mass", frame_.density() * flow_.box.cell_volume(0) * cells[0] * cells[1] * cells[2]}};
+    NamedValues values{{"mass", frame_.density() * sums.back()}};
     for (int axis = 0; axis < dimension; ++axis)
       values.emplace_back(fmt::format("momentum_{}", "xyz"[axis]), frame_.density() * sums[axis]);
-    values.insert(values.end(), {{"kinetic_energy", 0.5 * frame_.density() * sums.back()},
+    values.insert(values.end(), {{"kinetic_energy", 0.5 * frame_.density() * sums[dimension]},
                                  {"divergence", shown_.divergence},
                                  {"residual", shown_.residual.value_or(1)}});
     return values;
   }
+
+  std::vector<WallLoad> wall_loads() override { return bodies_.loads(probe_.view()); }
 
   SolverState state() override {
     Notes notes;
@@ -134,6 +135,7 @@ class ProjectionSolver final : public Solver {
     each_number(restore_numbers(saved.solver_notes()), residual);
     if (reached_.steps > 0) reached_.residual = residual;
     regridder_.restore(saved);
+    bodies_.follow_mesh();
   }
 
   [[nodiscard]] FlowState shown_state() const {
@@ -148,6 +150,12 @@ class ProjectionSolver final : public Solver {
 
   void build_initial_mesh() {
     const Expression square = squared_speed(flow_.initial.velocity, flow_.box.dimension);
+    // A mesh that does not yet resolve the bodies may have no way through for the flow.
+    while (flow_.solid && grid_.storage().adaptive) {
+      probe_.assign(std::vector<Expression>(grid_.storage().variables));
+      bodies_.follow_mesh();
+      if (!regridder_.deepen(level_choice_, 0)) break;
+    }
     do {
       require_finite("initial.velocity", square, probe_);
       for (int number = 0; number < frame_.variables().scalars; ++number) {
@@ -155,6 +163,7 @@ class ProjectionSolver final : public Solver {
                        flow_.initial.scalars[number], probe_);
       }
       probe_.assign(frame_.initial_variables());
+      bodies_.clear_solid();
       check_sources(flow_, shown_state(), probe_);
       reached_ = stepper_.begin(std::sqrt(probe_.reduce({square})[0].maximum));
     } while (grid_.storage().adaptive && regridder_.deepen(level_choice_, horizon()));
@@ -201,10 +210,11 @@ class ProjectionSolver final : public Solver {
   FluidFrame frame_{flow_};
   FluidModel model_;
   Grid grid_;
-  Probe probe_{grid_};
+  FluidBodies bodies_{flow_, frame_, model_, grid_};
+  Probe probe_{grid_, bodies_.cut_mesh()};
   Probe backstage_{grid_};  ///< for checkpoints, while outputs see `probe_`
   Regridder regridder_{grid_, false};
-  FluidStepper stepper_{flow_, frame_, model_, grid_};
+  FluidStepper stepper_{flow_, frame_, model_, grid_, bodies_};
   LevelChoice level_choice_{flow_.refine};
 
   FluidMoment reached_;
@@ -229,7 +239,8 @@ Method projection_method() {
             });
           },
           .is_incompressible = true,
-          .finds_steady_states = true};
+          .finds_steady_states = true,
+          .takes_bodies = true};
 }
 
 }  // namespace squall

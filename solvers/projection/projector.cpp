@@ -17,16 +17,17 @@ const std::string& key_of_inflow(const Side& side) {
 
 }  // namespace
 
-Projector::Projector(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid,
-                     Multigrid& multigrid)
+Projector::Projector(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid, Multigrid& multigrid, FluidBodies& bodies)
     : flow_(flow),
       frame_(frame),
       model_(model),
       grid_(grid),
-      multigrid_(multigrid),
-      conditions_(multigrid.add_conditions(model.sides().fixed_pressure())) {}
+      multigrid_(multigrid), bodies_(bodies), conditions_(multigrid.add_conditions(model.sides().fixed_pressure())) {
+  if (flow.solid) weights_ = multigrid.add_weights([&bodies] { return bodies.follow_mesh().flow; });
+}
 
 bool Projector::balance(double time, double speed) {
+  bodies_.follow_mesh();
   if (balanced_edition_ == grid_.edition() && !model_.sides().vary_in_time()) return is_crossed_;
   balanced_edition_ = grid_.edition();
   model_.set_imbalance(0);
@@ -80,6 +81,7 @@ void Projector::solve(Pool pool, double time, const Projection& projection, doub
   const auto work = [&](const FluidJob& job, int count) {
     join_levels(job, Ghosts::divergence, count);
     model_.kernels().pressure.divergence({job, right}, count);
+    bodies_.mend(&WallKernels::divergence, DivergenceJob{job, right}, count);
   };
   model_.run(grid_, {.from = pool,
                      .to = pool,
@@ -93,7 +95,7 @@ void Projector::solve(Pool pool, double time, const Projection& projection, doub
                          .conditions = conditions_,
                          .tolerance = tolerance,
                          .time = time,
-                         .length = frame_.length()})
+                         .length = frame_.length(), .weights = weights_})
                  .cycles;
 }
 
@@ -104,6 +106,7 @@ Projector::Sight Projector::correct(double time, CorrectionJob job) {
     join_levels(patches, Ghosts::projected, count, job.projection.lag);
     static_cast<FluidJob&>(job) = patches;
     model_.kernels().pressure.correction(job, count);
+    bodies_.mend(&WallKernels::correction, job, count);
   };
   model_.run(grid_, {.from = Pool::spare,
                      .to = Pool::trial,

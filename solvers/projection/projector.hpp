@@ -1,7 +1,7 @@
 #pragma once
 
 #include "amr/multigrid/multigrid.hpp"
-#include "solvers/projection/fluid_model.hpp"
+#include "solvers/projection/fluid_bodies.hpp"
 
 namespace squall {
 
@@ -17,8 +17,7 @@ class Projector {
     double eddy_diffusion = 0;  ///< bounds the eigenvalues of the eddies' diffusion
   };
 
-  Projector(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid,
-            Multigrid& multigrid);
+  Projector(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid, Multigrid& multigrid, FluidBodies& bodies);
 
   /// Gets the sides ready for a projection at that time. Throws `SettingError` if one is not
   /// finite, or if more enters a closed domain than leaves it. Returns whether anything crosses
@@ -43,7 +42,9 @@ class Projector {
   FluidModel& model_;
   Grid& grid_;
   Multigrid& multigrid_;
+  FluidBodies& bodies_;
   int conditions_;
+  int weights_ = -1;
   FieldAlgebra algebra_{grid_};
   Tally tally_{grid_.device()};
   int balanced_edition_ = -1;

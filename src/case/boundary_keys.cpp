@@ -109,7 +109,6 @@ Side as_inlets_and_outlets(const Side& given, int side, const FlowState& initial
   for (Boundary boundary : given) {
     if (boundary.type == BoundaryType::outflow) {
       boundary.state = initial;
-      boundary.type = BoundaryType::pressure;
     } else if (boundary.type == BoundaryType::farfield) {
       const double inward = side % 2 == 0 ? 1 : -1;
       const Expression enters = is_less(0, inward * boundary.state.velocity[side / 2]);
@@ -118,7 +117,7 @@ Side as_inlets_and_outlets(const Side& given, int side, const FlowState& initial
         result.push_back(boundary);
         result.back().where = select(enters, boundary.where, 0);
       }
-      if (enters.constant() != 1) boundary.type = BoundaryType::pressure;
+      if (enters.constant() != 1) boundary.type = BoundaryType::outflow;
     }
     result.push_back(boundary);
   }

@@ -1,8 +1,8 @@
 import pytest
 
-from validation.checks.projection import cavity, invariants, vortices, walls
+from validation.checks.projection import bodies, cavity, invariants, vortices, walls
 
-CHECKS = cavity.CHECKS | vortices.CHECKS | walls.CHECKS | invariants.CHECKS
+CHECKS = cavity.CHECKS | vortices.CHECKS | walls.CHECKS | invariants.CHECKS | bodies.CHECKS
 
 
 @pytest.mark.parametrize("name", CHECKS)

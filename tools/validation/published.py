@@ -126,3 +126,13 @@ TAYLOR_GREEN_ENERGY = {
     11.5: 0.058839,
     12.0: 0.054442,
 }
+
+# M. Schaefer and S. Turek, in Flow Simulation with High-Performance Computers II (1996) 547, case
+# 2D-1, with the values of G. Nabh (thesis, Heidelberg, 1998).
+CHANNEL_DRAG = 5.57953523384
+CHANNEL_PRESSURE_DIFFERENCE = 0.11752016697
+
+# By Reynolds number. M. Tabata and K. Itakura, Int. J. Comput. Fluid Dyn. 9 (1998) 303.
+SPHERE_DRAG = {100: 1.0895, 200: 0.77176}
+# In diameters. T. A. Johnson and V. C. Patel, J. Fluid Mech. 378 (1999) 19, figure 4.
+SPHERE_WAKE = {100: 0.88, 200: 1.47}

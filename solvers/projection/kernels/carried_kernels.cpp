@@ -31,8 +31,10 @@ struct EddyKernel
 
   static SQUALL_INLINE void run(const Job& job, int item, typename Cells::Scratch& scratch) {
     const FluidPatch<T, Dim> patch(job, job.first_patch + item);
+    if (patch.is_solid()) return;
     T* result = patch.next().origin + job.variables.eddy_viscosity() * patch.cells;
     const auto length = static_cast<T>(job.mixing_length / (1 << patch.patch.location.level));
+    const T* regular = patch.regular_cells();
     Lanes<T> largest{};
     Cells::march(patch, scratch, Dim - 1, [&](const auto& around, int cell) SQUALL_LAMBDA {
       Lanes<T> square = squared_shear(patch, around, T{1});
@@ -40,7 +42,9 @@ struct EddyKernel
         const Lanes<T> stretch = patch.per_spacing[axis] * central(around, axis, axis);
         square += 2 * stretch * stretch;
       });
-      const Lanes<T> viscosity = length * length * square_root(square);
+      Lanes<T> viscosity = length * length * square_root(square);
+      // Eddies die out at a wall.
+      if (regular != nullptr) viscosity = load_constant(regular + cell) > 0 ? viscosity : Lanes<T>{};
       largest = greater(largest, viscosity);
       store_result(result + cell, viscosity);
     });
@@ -60,6 +64,7 @@ struct TagKernel : KernelShape<Stencil<T, Dim, 1, Dim + 1>::threads,
 
   static SQUALL_INLINE void run(const Job& job, int item, typename Cells::Scratch& scratch) {
     const FluidPatch<T, Dim> patch(job, item);
+    if (patch.is_solid()) return;
     Demand demand = 0;
     Cells::march(
         patch, scratch, greater(job.variable, 0),
@@ -134,6 +139,7 @@ struct RefluxKernel : KernelShape<Dim == 3 ? 256 : 32> {
 
   static SQUALL_INLINE void run(const Job& job, int item, NoScratch& /*scratch*/) {
     const FluidPatch<T, Dim> patch(job, job.patches[item]);
+    if (patch.is_solid()) return;
     each_corrected_cell<Group<RefluxKernel::threads>>(
         patch, [&](int face, int number) SQUALL_LAMBDA {
           const double ratio = job.dt * job.aspect[face / 2] * (1 << patch.patch.location.level);

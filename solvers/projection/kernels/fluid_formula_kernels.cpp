@@ -11,7 +11,13 @@ struct SideSumKernel : KernelShape<Dim == 3 ? 128 : 32> {
 
   static SQUALL_INLINE void run(const Job& job, int item, NoScratch& /*scratch*/) {
     const FluidPatch<T, Dim> patch(job, item);
+    if (patch.is_solid()) return;
     T* right = patch.in(job.right);
+    const T* weights = patch.weights(right != nullptr ? job.walls.friction : job.walls.flow);
+    if (right != nullptr && weights != nullptr) {
+      Threads::each(patch.cells, [&](int i) SQUALL_LAMBDA { right[i] *= weights[WeightBlocks::mass(Dim) * patch.cells + i]; });
+      Threads::sync();
+    }
     SQUALL_ROLLED for (int face = 0; face < 2 * Dim; ++face) {
       if (!patch.ends(face / 2, (face & 1) != 0 ? 1 : -1)) continue;
       const double per_spacing = job.aspect[face / 2] * (1 << patch.patch.location.level);
@@ -21,14 +27,17 @@ struct SideSumKernel : KernelShape<Dim == 3 ? 128 : 32> {
       double bends = 0;
       Threads::each(cells_on_face(Dim), [&](int number) SQUALL_LAMBDA {
         const Index cell = cell_on_face(face, number);
+        const T open = weights != nullptr ? weights[face * patch.cells + offset_of(cell)] : 1;
+        if (open == 0) return;
         const SidePoint<T, Dim> side(job, patch.patch.location, face, cell);
         if (right != nullptr) {
           right[offset_of(cell)] +=
-              static_cast<T>(2 * per_spacing * per_spacing) * side.velocity(job.component);
+              static_cast<T>(2 * per_spacing * per_spacing) * open * side.velocity(job.component);
           return;
         }
-        leaving += side.outward() * side.velocity(face / 2);
-        passing += magnitude(side.velocity(face / 2));
+        leaving += open * side.outward() * side.velocity(face / 2);
+        passing += open * magnitude(side.velocity(face / 2));
+        if (open < 1) bends += magnitude(side.velocity(face / 2));
         for (int axis = 0; axis < Dim; ++axis) {
           const auto beside = [&](int by) SQUALL_LAMBDA {
             return SidePoint<T, Dim>(job, patch.patch.location, face, shifted(cell, axis, by))
@@ -73,9 +82,9 @@ struct ForceKernel : KernelShape<Dim == 3 ? 256 : 128, ForceScratch<T, Dim>> {
   static constexpr bool is_cpu = this_target == Target::cpu;
 
   static SQUALL_INLINE void run(const Job& job, int item, ForceScratch<T, Dim>& scratch) {
+    const Place patch(job, job.first_patch + item);
     for_axes<Dim>([&](auto axis) SQUALL_LAMBDA {
-      if (axis == job.axis)
-        run_along<axis>(job, Place(job, job.first_patch + item), scratch.values.data());
+      if (axis == job.axis && !patch.is_solid()) run_along<axis>(job, patch, scratch.values.data());
     });
   }
 

@@ -25,7 +25,19 @@ struct FluidPatch : PatchAccess<T> {
       : PatchAccess<T>{job.mesh, job.mesh.patches[number], Dim},
         per_spacing(make_vec<Dim>([&](int axis) SQUALL_LAMBDA {
           return static_cast<T>(job.aspect[axis] * (1 << this->patch.location.level));
-        })) {}
+        })),
+        walls_(job.walls),
+        cut_number_(job.walls.flow.number(this->patch.slot())) {}
+
+  /// No kernel need do anything for it.
+  [[nodiscard]] SQUALL_INLINE bool is_solid() const { return cut_number_ == WeightBlocks::absent; }
+  /// These two are null unless a body cuts the patch.
+  [[nodiscard]] SQUALL_INLINE const T* weights(const WeightBlocks& blocks) const {
+    return cut_number_ >= 0 ? blocks.block<T>(cut_number_, Dim, cells) : nullptr;
+  }
+  [[nodiscard]] SQUALL_INLINE const T* regular_cells() const {
+    return cut_number_ >= 0 ? static_cast<const T*>(walls_.regular) + std::ptrdiff_t{cut_number_} * cells : nullptr;
+  }
 
   /// The patch's first variable in a pool.
   [[nodiscard]] SQUALL_INLINE const T* in(const void* pool) const {
@@ -46,6 +58,10 @@ struct FluidPatch : PatchAccess<T> {
   }
 
   Vec<T, Dim> per_spacing;
+
+ private:
+  const FluidWalls& walls_;
+  int cut_number_;
 };
 
 /// Half the difference between the cells on either side.

@@ -3,6 +3,7 @@
 // into the ghost of the normal velocity. So no other kernel needs to know of the sides.
 #pragma once
 
+#include "amr/kernels/limiter.hpp"
 #include "solvers/projection/kernels/side_point.hpp"
 
 namespace squall {
@@ -44,6 +45,7 @@ struct GhostKernel : KernelShape<Dim == 3 ? 256 : 32> {
     const int face = 2 * Axis + (out > 0 ? 1 : 0);
     const Slab<const T> inside = patch.now();
     const Slab<T> halo = patch.halo(region_of(along(Axis, out)));
+    const T* open = patch.weights(job.walls.flow);
     T top_signal = 0;
     T top_square = 0;
     Threads::each(cells_on_face(Dim), [&](int number) SQUALL_LAMBDA {
@@ -61,9 +63,13 @@ struct GhostKernel : KernelShape<Dim == 3 ? 256 : 32> {
         line.near[v] = side.is_mirror() ? line.first[v] : line.first[v] + rise;
         line.far[v] = side.is_mirror() ? line.second[v] : line.first[v] + 2 * rise;
       }
+      if (job.ghosts == Ghosts::carried && side.holds_pressure())
+        let_in<Axis>(job, side, line, patch.per_spacing[Axis]);
       if (job.mesh.variables > Dim + 2) fill_carried<Axis>(job, side, line);
-      if (job.ghosts == Ghosts::state) return;
+      if (job.ghosts == Ghosts::state || job.ghosts == Ghosts::carried) return;
       impose<Axis>(job, side, line, patch.per_spacing[Axis]);
+      if (patch.is_solid() || (open != nullptr && open[face * Place::cells + offset_of(cell)] == 0))
+        return;
       T signal = 0;
       T square = 0;
       SQUALL_UNROLL for (int v = 0; v < Dim; ++v) {
@@ -79,9 +85,26 @@ struct GhostKernel : KernelShape<Dim == 3 ? 256 : 32> {
     tally_maximum(job.tally, item, Seen::squared_speed, Lanes<T>{} + top_square);
   }
 
+  /// Viscosity evens out what the flow brings in, so the change sets in with the cell's Reynolds
+  /// number. A sudden one would keep a flow from settling.
+  template <int Axis>
+  static SQUALL_INLINE void let_in(const Job& job, const Side& side, const Line& line,
+                                   T per_spacing) {
+    const T backflow = -side.outward() * line.first[Axis];
+    if (backflow <= 0) return;
+    const T share = backflow / (backflow + 2 * static_cast<T>(job.viscosity) * per_spacing);
+    SQUALL_UNROLL for (int v = 0; v < Dim; ++v) {
+      // Through an opening, a peak in the first cell would feed on its own image.
+      T outer = minmod(line.first[v], line.second[v]);
+      if (side.is_outlet()) outer = v == Axis ? 0 : side.outer_velocity(v);
+      line.near[v] += share * (outer - line.near[v]);
+      line.far[v] += share * (outer - line.far[v]);
+    }
+  }
+
   template <int Axis>
   static SQUALL_INLINE void fill_carried(const Job& job, const Side& side, const Line& line) {
-    const T across = side.is_outlet() ? line.first[Axis] : side.velocity(Axis);
+    const T across = side.holds_pressure() ? line.first[Axis] : side.velocity(Axis);
     if (job.variables.has_eddies) {
       // No eddy reaches a wall.
       const int v = job.variables.eddy_viscosity();
@@ -106,7 +129,7 @@ struct GhostKernel : KernelShape<Dim == 3 ? 256 : 32> {
     const T impulse = potential - lag * line.first[Place::pressure];
     T across = side.velocity(Axis);
     T ghost_impulse = impulse;
-    if (side.is_outlet()) {
+    if (side.holds_pressure()) {
       const double old_pressure =
           projection.has_old_pressure ? side.pressure(projection.old_time) : 0;
       const double side_impulse =

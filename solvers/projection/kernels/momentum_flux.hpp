@@ -5,15 +5,25 @@
 
 namespace squall {
 
+/// Just enough to keep flow that the mesh does not resolve free of wiggles.
+template <class T>
+inline constexpr T usual_upwinding = 0.25;
+
+/// Of four values in line, for a face whose velocity is 12 `outer`. They interpolate at fourth
+/// order, with that share of third-order upwinding.
+template <class V>
+SQUALL_INLINE Vec<V, 4> advection_weights(V outer, Scalar<V> upwinding, V diffusion) {
+  const V size = magnitude(outer);
+  const V inner = 3 * upwinding * size + diffusion;
+  return {{-upwinding * size - outer, 7 * outer + inner, 7 * outer - inner, upwinding * size - outer}};
+}
+
 /// Fluxes are over the spacing.
 /// A face is named by its axis and by the cell above it: 0 for a cell's lower face, 1 for its
 /// upper.
 template <class T, int Dim>
 class MomentumFlux {
   static constexpr int pressure = FluidPatch<T, Dim>::pressure;
-  /// The share of third-order upwinding in the fourth-order interpolation: just enough to keep
-  /// flow that the mesh does not resolve free of wiggles.
-  static constexpr T upwinding = 0.25;
 
  public:
   /// `eddy_variable` holds the eddy viscosity.
@@ -36,12 +46,9 @@ class MomentumFlux {
     // A twelfth of the velocity that the last projection made free of divergence.
     const auto outer =
         of_ripple_[axis] * ripple + of_velocity_[axis] * (at(axis, -1) + at(axis, 0));
-    const auto size = magnitude(outer);
-    auto diffusion = 3 * upwinding * size + diffusion_[axis];
+    auto diffusion = diffusion_[axis] - decltype(outer){};
     if constexpr (HasEddies) diffusion += squared(axis) * eddy_viscosity(around, axis, above);
-    return Vec<std::remove_const_t<decltype(outer)>, 4>{
-        {-upwinding * size - outer, 7 * outer + diffusion, 7 * outer - diffusion,
-         upwinding * size - outer}};
+    return advection_weights(outer, usual_upwinding<T>, diffusion);
   }
 
   /// The rest of the eddies' flux. With a constant viscosity its divergence would vanish.

@@ -21,6 +21,7 @@ struct StageKernel : KernelShape<StageStencil<T, Dim, HasEddies>::threads,
 
   static SQUALL_INLINE void run(const Job& job, int item, typename Cells::Scratch& scratch) {
     const Place patch(job, job.first_patch + item);
+    if (patch.is_solid()) return;
     const MomentumFlux<T, Dim> flux(job, patch.per_spacing, eddies);
     const auto lag = static_cast<T>(job.lag);
     const T* base = patch.in(job.base);
@@ -94,6 +95,7 @@ struct SeamKernel : KernelShape<Dim == 3 ? 256 : 32> {
 
   static SQUALL_INLINE void run(const Job& job, int item, NoScratch& /*scratch*/) {
     const Place patch(job, job.first_patch + item);
+    if (patch.is_solid()) return;
     SQUALL_ROLLED for (int face = 0; face < 2 * Dim; ++face) {
       if ((patch.patch.faces_to_coarser >> face & 1) != 0) set_ghosts(job, patch, face);
     }

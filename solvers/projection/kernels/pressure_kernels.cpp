@@ -1,4 +1,5 @@
 // The two ends of a projection: the divergence that it removes, and the velocities that it leaves.
+#include "solvers/projection/kernels/correction.hpp"
 #include "solvers/projection/kernels/face_velocities.hpp"
 
 namespace squall {
@@ -25,6 +26,7 @@ struct DivergenceKernel : NearShape<T, Dim, Dim, 4> {
 
   static SQUALL_INLINE void run(const Job& job, int item, typename Cells::Scratch& scratch) {
     const FluidPatch<T, Dim> patch(job, job.first_patch + item);
+    if (patch.is_solid()) return;
     T* result = patch.in(job.result);
     Cells::march(patch, scratch, Dim - 1, [&](const auto& around, int cell) SQUALL_LAMBDA {
       // The multigrid's operator is minus the Laplacian.
@@ -46,66 +48,42 @@ struct CorrectionKernel : NearShape<T, Dim, Dim + 2, 3> {
 
   static SQUALL_INLINE void run(const Job& job, int item, typename Cells::Scratch& scratch) {
     const Place patch(job, job.first_patch + item);
+    if (patch.is_solid()) return;
     const T* base = patch.in(job.base);
     T* next = patch.next().origin;
     const auto rough_force = patch.in(job.rough_force);
     const auto lag = static_cast<T>(job.projection.lag);
-    const bool is_step = job.projection.dt > 0;
-    const auto per_dt = static_cast<T>(is_step ? 1 / job.projection.dt : 0);
-    const auto viscosity = static_cast<T>(job.viscosity);
-    const auto extrapolation = static_cast<T>(job.extrapolation);
-    const auto per_speed = static_cast<T>(1 / job.speed_unit);
-    V squared_change{};
-    V top_signal{};
-    V top_square{};
-    V top_divergence{};
+    const T* regular = patch.regular_cells();
+    const PressureUpdate<T> update(job);
+    CorrectionWatch<T, Dim, V> watch(job);
 
     Cells::march(patch, scratch, Place::potential, [&](const auto& around, int cell) SQUALL_LAMBDA {
-      const auto old = make_vec<Dim>(
-          [&](int axis) SQUALL_LAMBDA { return load_result(base + axis * Place::cells + cell); });
-      const auto impulse = [&](const Index& by) SQUALL_LAMBDA {
-        return around(Place::potential, by) - lag * around(Place::pressure, by);
-      };
-      V signal{};
-      V square{};
+      const auto before = [&](int v) SQUALL_LAMBDA { return load_result(base + v * Place::cells + cell); };
+      const auto impulse = [&](const Index& by) SQUALL_LAMBDA { return update.impulse(around(Place::potential, by), around(Place::pressure, by)); };
+      const Vec<V, Dim> old = make_vec<Dim>(before);
+      Vec<V, Dim> velocity;
       V divergence{};
       V removed{};
       for_axes<Dim>([&](auto axis) SQUALL_LAMBDA {
         const T per_spacing = patch.per_spacing[axis];
-        V velocity = around(axis, {}) - per_spacing * central(around, Place::potential, axis);
-        if (rough_force[axis] != nullptr) velocity -= lag * load_result(rough_force[axis] + cell);
-        store_result(next + axis * Place::cells + cell, velocity);
-        const V change = per_speed * (velocity - old[axis]);
-        squared_change += change * change;
-        signal += per_spacing * magnitude(velocity);
-        square += (per_speed * velocity) * (per_speed * velocity);
+        velocity[axis] = around(axis, {}) - per_spacing * central(around, Place::potential, axis);
+        if (rough_force[axis] != nullptr) velocity[axis] -= lag * load_result(rough_force[axis] + cell);
+        store_result(next + axis * Place::cells + cell, velocity[axis]);
         divergence += per_spacing * (projected_velocity(patch, around, Place::potential, axis, 1) -
                                      projected_velocity(patch, around, Place::potential, axis, 0));
-        removed += per_spacing * per_spacing *
-                   (impulse(along(axis, 1)) + impulse(along(axis, -1)) - 2 * impulse({}));
+        removed += per_spacing * per_spacing * (impulse(along(axis, 1)) + impulse(along(axis, -1)) - 2 * impulse({}));
       });
-      top_signal = greater(top_signal, signal);
-      top_square = greater(top_square, square);
-      top_divergence = greater(top_divergence, magnitude(divergence));
-
-      // The second term is the rotational form's. Without it the pressure of a very viscous flow
-      // would take ever more steps to settle.
-      const V change = is_step ? per_dt * impulse({}) - viscosity * removed : V{};
-      const V pressure = around(Place::pressure, {}) + change;
-      store_result(next + Place::pressure * Place::cells + cell, pressure);
-      store_result(next + Place::potential * Place::cells + cell,
-                   is_step ? pressure + extrapolation * change
-                           : load_result(base + Place::potential * Place::cells + cell));
+      if (regular == nullptr) {
+        watch.observe(patch, velocity, old, divergence, true);
+      } else {
+        watch.observe(patch, velocity, old, divergence, load_constant(regular + cell) > 0);
+      }
+      const auto pressures = update.pressures(around(Place::potential, {}), around(Place::pressure, {}), removed,
+                                              update.is_step() ? V{} : before(Place::potential));
+      store_result(next + Place::pressure * Place::cells + cell, pressures[0]);
+      store_result(next + Place::potential * Place::cells + cell, pressures[1]);
     });
-
-    T finest = patch.per_spacing[0];
-    for_axes<Dim>([&](auto axis)
-                      SQUALL_LAMBDA { finest = greater(finest, patch.per_spacing[axis]); });
-    add_to_sum(job.tally, item, static_cast<int>(Seen::velocity_change),
-               patch.volume() * widened(squared_change, [](double a, double b) { return a + b; }));
-    tally_maximum(job.tally, item, Seen::signal, top_signal);
-    tally_maximum(job.tally, item, Seen::squared_speed, top_square);
-    tally_maximum(job.tally, item, Seen::divergence, top_divergence / finest);
+    watch.report(job, patch, item);
   }
 };
 
@@ -116,6 +94,7 @@ struct FaceVelocityKernel : NearShape<T, Dim, Dim + 1, 3> {
 
   static SQUALL_INLINE void run(const Job& job, int item, typename Cells::Scratch& scratch) {
     const FluidPatch<T, Dim> patch(job, job.first_patch + item);
+    if (patch.is_solid()) return;
     Cells::march(patch, scratch, patch.potential,
                  [&](const auto& around, int offset) SQUALL_LAMBDA {
                    const Index cell = cell_of(offset);

@@ -27,6 +27,7 @@ struct ScalarKernel
 
   static SQUALL_INLINE void run(const Job& job, int item, typename Cells::Scratch& scratch) {
     const FluidPatch<T, Dim> patch(job, job.first_patch + item);
+    if (patch.is_solid()) return;
     const T* base = patch.in(job.base) + job.variable * patch.cells;
     T* next = patch.next().origin + job.variable * patch.cells;
     const FaceVelocities faces{face_velocity<T, Dim>(job.faces, patch.patch.slot(), 0, {})};
@@ -54,6 +55,7 @@ struct ScalarSeamKernel : KernelShape<Dim == 3 ? 256 : 32> {
 
   static SQUALL_INLINE void run(const Job& job, int item, NoScratch& /*scratch*/) {
     const FluidPatch<T, Dim> patch(job, job.first_patch + item);
+    if (patch.is_solid()) return;
     SQUALL_ROLLED for (int face = 0; face < 2 * Dim; ++face) {
       T* fluxes = patch.flux_record(face);
       if (fluxes == nullptr) continue;

@@ -15,7 +15,13 @@ class SidePoint {
       : job_(job), patch_(patch), side_(side), cell_(cell), values_(values_at(job.mesh.time)) {}
 
   [[nodiscard]] SQUALL_INLINE int outward() const { return (side_ & 1) != 0 ? 1 : -1; }
+  [[nodiscard]] SQUALL_INLINE bool holds_pressure() const {
+    return values_[0] >= FluidSide::outlet;
+  }
   [[nodiscard]] SQUALL_INLINE bool is_outlet() const { return values_[0] == FluidSide::outlet; }
+  [[nodiscard]] SQUALL_INLINE T outer_velocity(int component) const {
+    return static_cast<T>(values_[1 + component]);
+  }
   [[nodiscard]] SQUALL_INLINE bool is_mirror() const { return values_[0] == FluidSide::slip; }
   [[nodiscard]] SQUALL_INLINE bool fixes(int component) const {
     return values_[0] == FluidSide::moving ||
@@ -23,7 +29,7 @@ class SidePoint {
   }
   /// 0 for a component that is not fixed.
   [[nodiscard]] SQUALL_INLINE T velocity(int component) const {
-    const double value = values_[1 + component];
+    const double value = holds_pressure() ? 0 : values_[1 + component];
     return static_cast<T>(
         component == side_ / 2 ? value - outward() * job_.imbalance * magnitude(value) : value);
   }

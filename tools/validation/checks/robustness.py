@@ -248,7 +248,8 @@ def first_steps(squall: Squall, full: bool, *, incompressible: bool) -> Iterator
         if ('method = "projection"' in text) != incompressible:
             continue
         (cells,) = re.findall(r"^cells *= *\[(.*?)\]", text, re.MULTILINE)
-        mesh = {} if full else {"mesh.cells": [32] * len(cells.split(","))}
+        # Bodies need their own cells.
+        mesh = {} if full or "[[body]]" in text else {"mesh.cells": [32] * len(cells.split(","))}
         run = squall.run(name, {**mesh, **HISTORY_ONLY, "time.max_steps": 3}, status=None)
         if run.status not in (0, 3):
             raise AssertionError(f"{name} ended with status {run.status}: {run.stderr}")
