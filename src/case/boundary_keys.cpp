@@ -103,7 +103,7 @@ void fit_inlet(const Setting& entry, int side, Boundary& inlet) {
   }
 }
 
-/// Leaves `inflow` and `pressure` as the only open types.
+/// Gives `outflow` a state, and splits `farfield` into `inflow` and `outflow`.
 Side as_inlets_and_outlets(const Side& given, int side, const FlowState& initial) {
   Side result;
   for (Boundary boundary : given) {

@@ -102,8 +102,8 @@ Kind boundary_kind(Boundary& boundary, Draft& draft) {
        "viscous fluid also sticks. `inflow` holds a given state, `farfield` lets waves out towards "
        "one, and `pressure` is an outlet that holds its pressure. `total` is an inlet from a "
        "reservoir of gas. Both sides of an axis are periodic, or neither. For an incompressible "
-       "fluid, `outflow` is `pressure` with its defaults, and `farfield` is `inflow` where its "
-       "velocity points into the box and `pressure` elsewhere.",
+       "fluid, `outflow` is an outlet at `initial.pressure`, and `farfield` is `inflow` where its "
+       "velocity points into the box and an outlet elsewhere.",
        [&](const Setting& setting) { check_type(setting, boundary.type, draft); }},
       {"where", draft.field(boundary.where), absent(),
        "A condition such as `\"x < 0\"`. Every entry of a list has one, except the last."},

@@ -41,6 +41,12 @@ def test_a_fluid_that_nothing_moves_is_steady_at_once(squall):
     assert run.summary["status"] == "converged"
 
 
+def test_a_flow_that_has_yet_to_start_is_not_steady(squall):
+    lid = {"type": "wall", "velocity": ["t > 0.1", 0]}
+    run = cavity(squall, {"boundary.y_upper": lid, "time.max_dt": 0.02})
+    assert run.history["kinetic_energy"][-1] > 0.01
+
+
 @pytest.mark.parametrize("snapshots", [True, False])
 def test_resuming_a_converged_run_changes_nothing(squall, snapshots):
     settings = {"time.steady": 1e-3, "output.snapshots": snapshots}

@@ -89,10 +89,10 @@ TEST(IncompressibleKeys, TurnOpenSidesIntoInletsAndOutlets) {
     return BoundaryType::periodic;
   };
   EXPECT_EQ(type_at(0, {0, 0, 0}), BoundaryType::inflow);
-  EXPECT_EQ(type_at(1, {2, 0, 0}), BoundaryType::pressure);
-  EXPECT_EQ(type_at(2, {1, -1, 0}), BoundaryType::pressure);
+  EXPECT_EQ(type_at(1, {2, 0, 0}), BoundaryType::outflow);
+  EXPECT_EQ(type_at(2, {1, -1, 0}), BoundaryType::outflow);
   EXPECT_EQ(type_at(3, {0.5, 1, 0}), BoundaryType::inflow);
-  EXPECT_EQ(type_at(3, {1.5, 1, 0}), BoundaryType::pressure);
+  EXPECT_EQ(type_at(3, {1.5, 1, 0}), BoundaryType::outflow);
   EXPECT_EQ(flow.sides[2].at(0).state.pressure.evaluate({1, -1, 0}, 0), 1);
 }
 

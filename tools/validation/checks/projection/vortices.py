@@ -121,6 +121,24 @@ def leaves(squall: Squall, full: bool) -> Iterator[Figure]:
         yield from labelled(f"swirl {swirl}", figures)
 
 
+def backflow(squall: Squall, full: bool) -> Iterator[Figure]:
+    """A jet's eddies draw fluid in through the outlets, which must not feed them without end."""
+    nozzle = {"where": "abs(y - 0.5) < 0.05", "type": "inflow", "velocity": [1, "0.1*sin(9*t)"]}
+    problem = {
+        **PROJECTION,
+        **cube(2, 128 if full else 64),
+        **NO_SNAPSHOTS,
+        "fluid.viscosity": 1e-5,
+        "boundary.all": "outflow",
+        "boundary.x_lower": [nozzle, "wall"],
+        "time": {"end": 15, "max_steps": 20000 if full else 6000},
+    }
+    for side in ("outflow", "wall"):
+        energy = squall.run(problem, {"boundary.y": side}).history["kinetic_energy"]
+        # That of a box full of fluid as fast as the jet.
+        yield Figure(f"{side} beside it: most energy", energy.max(), at_most=0.5)
+
+
 def noise_across_levels(dimension: int, squall: Squall, full: bool) -> Iterator[Figure]:
     """Without viscosity, and in a wind that meets the level jumps at any angle."""
     winds = [(0.3, 1, -0.2), (0, 0, 0), (1, -0.05, 0), (-1, -1, 1)]
@@ -178,6 +196,7 @@ CHECKS: dict[str, Check] = {
     "beltrami-levels": partial(beltrami, 1),
     "order-in-time": order_in_time,
     "outlet": leaves,
+    "backflow": backflow,
     **{f"noise-{dimension}d": partial(noise_across_levels, dimension) for dimension in (2, 3)},
     **{f"smagorinsky-{dimension}d": partial(smagorinsky, dimension) for dimension in (2, 3)},
 }
