@@ -22,7 +22,7 @@ from validation.checks import (
     sources,
     viscosity,
 )
-from validation.checks.projection import bodies, cavity, invariants, vortices, walls
+from validation.checks.projection import bodies, cavity, invariants, starts, vortices, walls
 from validation.report import CORES, make_parser, parse, run_checks
 
 
@@ -55,6 +55,7 @@ def main() -> int:
         | vortices.CHECKS
         | walls.CHECKS
         | invariants.CHECKS
+        | starts.CHECKS
         | bodies.CHECKS
         | ({} if options.small else bodies.FULL_SIZE_CHECKS)
         | (invariants.GPU_CHECKS if on_gpu else {}),

@@ -92,10 +92,6 @@ SideConditions& Multigrid::prepare(int conditions, double time) {
   return conditions_[conditions];
 }
 
-bool Multigrid::fixes_somewhere(int conditions, double time) {
-  return prepare(conditions, time).is_fixed() != std::array<bool, 6>{};
-}
-
 CellField Multigrid::right_side() { return algebra_.field_in(right_); }
 
 Multigrid::Outcome Multigrid::solve(const Task& task) {

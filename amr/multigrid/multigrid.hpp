@@ -53,8 +53,6 @@ class Multigrid {
   /// Returns a value for `Task::weights`. `find` gives the weights on the grid's present mesh, and
   /// is collective. Comes before the first solve.
   int add_weights(std::function<WeightBlocks()> find);
-  /// Whether x is fixed anywhere on the present mesh.
-  bool fixes_somewhere(int conditions, double time);
   /// b, for the caller to fill.
   CellField right_side();
   /// With no shift and nothing fixed, b's mean is ignored and x gets a mean of 0. Throws `RunError`

@@ -32,9 +32,15 @@ FluidStepper::FluidStepper(const FlowCase& flow, const FluidFrame& frame, FluidM
       probe_(grid, bodies.cut_mesh()),
       fractional_(flow, frame, model, grid, bodies) {}
 
-void FluidStepper::take_in(FluidMoment& moment, const Projector::Sight& sight) const {
+void FluidStepper::take_in(FluidMoment& moment, const Projector::Sight& sight) {
   const double speed = std::max(moment.speed(), sight.top_speed);
   moment.divergence = speed > 0 ? sight.divergence / speed : 0;
+  // The multigrid also stops at round-off, which a potential that has run away makes large.
+  if (moment.divergence > 100 * std::max(flow_.scheme.tolerance, 1e-9)) {
+    fractional_.projector().give_up(
+        moment.time, fmt::format("a divergence of {:.2g} is left, where solver.tolerance is {:g}",
+                                 moment.divergence, flow_.scheme.tolerance));
+  }
   moment.sight = sight;
   moment.peak_speed = std::max(moment.peak_speed, sight.top_speed);
   moment.cells = grid_.cells();
@@ -58,7 +64,8 @@ FluidMoment FluidStepper::begin(double top_speed) {
 void FluidStepper::find_pressure(FluidMoment& first) {
   const double force = fractional_.forces().limits(0, first.speed()).largest;
   first.peak_speed = std::max(first.peak_speed, std::sqrt(force));
-  const double dt = advective_step(first);
+  Drivers::Sizes sizes{};
+  const double dt = drivers_.resolving_step(0, advective_step(first), sizes);
   // An inflow that starts from nothing must have a way out too.
   if (sides_.have_inflow() && sides_.vary_in_time()) {
     for (int doubling = 0; doubling < 24; ++doubling) {
@@ -74,8 +81,9 @@ void FluidStepper::find_pressure(FluidMoment& first) {
         first.peak_speed,
         std::sqrt(probe_.reduce({Expression::apply(Operation::abs, {pressure})})[0].maximum));
   }
-  Drivers::Sizes sizes{};
-  fractional_.fit_pressure(plan_from(first, plan(first, sizes)));
+  const double first_dt = plan(first, sizes);
+  fractional_.fit_pressure(plan_from(first, first_dt),
+                           cfl_overshoot * flow_.scheme.cfl * frame_.length() / first_dt);
 }
 
 // The step at whose end a signal that grows steadily has the chosen CFL number.
@@ -109,11 +117,7 @@ double FluidStepper::plan(const FluidMoment& now, Drivers::Sizes& sizes) {
                    0.25 * length / limits.relaxation});
   }
   if (now.steps > 0) dt = std::min(dt, fastest_growth * now.dt);
-  // A driver that jumps is never resolved.
-  const double shortest =
-      now.steps > 0 ? std::min(advective_step(now) / 256, 1e-3 * now.time) : dt / 256;
-  while (!drivers_.are_resolved(now.time, dt, sizes) && dt > shortest) dt *= 0.8;
-  return dt;
+  return drivers_.resolving_step(now.time, dt, sizes);
 }
 
 void FluidStepper::find_residual(FluidMoment& next) {
@@ -123,7 +127,8 @@ void FluidStepper::find_residual(FluidMoment& next) {
   const double rate = next.sight.change > epsilon * next.speed() ? next.sight.change / next.dt : 0;
   next.velocity_rate = std::max(next.velocity_rate, rate);
   next.residual = rate > 0 ? rate / next.velocity_rate : 0;
-  // A flow that has yet to start is not steady.
+  // No flow is steady that has yet to start, or whose drivers have yet to change.
+  next.residual = std::max(*next.residual, drivers_.coming_change(next.time, next.driver_sizes));
   if (next.velocity_rate == 0 && (sides_.vary_in_time() || !drivers_.empty())) next.residual = 1;
   if (frame_.variables().scalars == 0) return;
   // The divergence that is left stirs even a uniform scalar.
@@ -137,14 +142,14 @@ void FluidStepper::find_residual(FluidMoment& next) {
 Projector::Sight FluidStepper::attempt(const FluidMoment& now, double dt) {
   try {
     return fractional_.advance(plan_from(now, dt));
-  } catch (const RunError& error) {
+  } catch (const std::runtime_error&) {
     probe_.show(Pool::current, now.time + 0.5 * dt);
     try {
       check_sources(flow_, frame_.state(frame_.variables().pressure()), probe_);
     } catch (const SettingError& cause) {
       throw SettingError(cause.key(), fmt::format("at t = {:g} {}", probe_.time(), cause.what()));
     }
-    throw RunError(fmt::format("at t = {:g} {}", now.time, error.what()));
+    throw;
   }
 }
 

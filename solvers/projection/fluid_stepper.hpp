@@ -49,7 +49,7 @@ class FluidStepper {
   double plan(const FluidMoment& now, Drivers::Sizes& sizes);
   Projector::Sight attempt(const FluidMoment& now, double dt);
   void blame_scalar(double time);
-  void take_in(FluidMoment& moment, const Projector::Sight& sight) const;
+  void take_in(FluidMoment& moment, const Projector::Sight& sight);
   void find_residual(FluidMoment& next);
 
   const FlowCase& flow_;

@@ -4,11 +4,13 @@
 
 namespace squall {
 
-Forces::Forces(const FlowCase& flow, const FluidFrame& frame, const FluidModel& model, Grid& grid, CutMesh* cut_mesh)
+Forces::Forces(const FlowCase& flow, const FluidFrame& frame, const FluidModel& model, Grid& grid,
+               CutMesh* cut_mesh)
     : flow_(flow),
       frame_(frame),
       model_(model),
-      grid_(grid), probe_(grid, cut_mesh),
+      grid_(grid),
+      probe_(grid, cut_mesh),
       symbols_(symbols_of(flow, frame.state(frame.variables().pressure()))) {
   Device& device = grid.device();
   for (int axis = 0; axis < flow.box.dimension; ++axis) {

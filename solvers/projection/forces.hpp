@@ -19,7 +19,8 @@ class Forces {
     double relaxation = 0;  ///< the rate at which they follow the velocity
   };
 
-  Forces(const FlowCase& flow, const FluidFrame& frame, const FluidModel& model, Grid& grid, CutMesh* cut_mesh);
+  Forces(const FlowCase& flow, const FluidFrame& frame, const FluidModel& model, Grid& grid,
+         CutMesh* cut_mesh);
 
   static int fields_needed(const FluidFrame& frame);
   [[nodiscard]] bool read_state() const { return read_state_; }

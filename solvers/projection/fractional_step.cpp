@@ -283,13 +283,17 @@ void FractionalStep::find_pressure(const Plan& plan) {
 }
 
 // After an abrupt start the pressure of the first instant is far above that of the first step.
-void FractionalStep::fit_pressure(const Plan& plan) {
+void FractionalStep::fit_pressure(const Plan& plan, double signal_limit) {
   constexpr int most_trials = 12;
   constexpr double close_enough = 0.01;
   if (plan.dt / frame_.length() * viscous_rate() <= explicit_schemes.back().diffusion) return;
   const auto in = [&](Pool pool) { return algebra_.field_in(pool, frame_.variables().pressure()); };
   for (int trial = 0; trial < most_trials; ++trial) {
-    advance(plan);
+    if (advance(plan).signal > signal_limit) {
+      algebra_.copy(in(Pool::current), in(Pool::current), 0);
+      if (trial > 0) return;
+      continue;
+    }
     algebra_.combine(in(Pool::spare), 1, in(Pool::trial), -1, in(Pool::current));
     const double change = algebra_.dot(in(Pool::spare), in(Pool::spare));
     if (change <= close_enough * close_enough * algebra_.dot(in(Pool::trial), in(Pool::trial)))

@@ -24,7 +24,8 @@ class FractionalStep {
     double eddy_diffusion;  ///< see `Sight`
   };
 
-  FractionalStep(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid, FluidBodies& bodies);
+  FractionalStep(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid,
+                 FluidBodies& bodies);
 
   /// Besides the pools.
   static double bytes_per_cell(const FlowCase& flow, const FluidFrame& frame);
@@ -38,7 +39,8 @@ class FractionalStep {
   /// Gives the current state, whose pressures are 0, the pressure that its acceleration calls for.
   void find_pressure(const Plan& plan);
   /// Fits the pressure that the first step starts from to that step, if viscosity makes it stiff.
-  void fit_pressure(const Plan& plan);
+  /// A trial that ends with more than `signal_limit` is unstable.
+  void fit_pressure(const Plan& plan, double signal_limit);
 
   /// The RMS of the scalars, and of their change from the current state to the trial state.
   std::pair<double, double> scalar_size_and_change();

@@ -114,9 +114,9 @@ struct GhostJob : SideJob {
 /// weighing that by the mass; or, if that
 /// is null, tallies the volume that crosses them.
 struct SideSumJob : SideJob {
-  /// The first two have an entry for each side. The last bounds the error of the midpoint rule. The
-  /// first maximum is of any component.
-  enum Entry { leaving = 0, passing = 6, uncertainty = 12, entries };
+  /// The first two have an entry for each side. The next bounds the error of the midpoint rule, and
+  /// the last is of the sides that hold the pressure. The first maximum is of any component.
+  enum Entry { leaving = 0, passing = 6, uncertainty = 12, open_area, entries };
 
   int component;
   CellField right;

@@ -17,12 +17,15 @@ const std::string& key_of_inflow(const Side& side) {
 
 }  // namespace
 
-Projector::Projector(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid, Multigrid& multigrid, FluidBodies& bodies)
+Projector::Projector(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid,
+                     Multigrid& multigrid, FluidBodies& bodies)
     : flow_(flow),
       frame_(frame),
       model_(model),
       grid_(grid),
-      multigrid_(multigrid), bodies_(bodies), conditions_(multigrid.add_conditions(model.sides().fixed_pressure())) {
+      multigrid_(multigrid),
+      bodies_(bodies),
+      conditions_(multigrid.add_conditions(model.sides().fixed_pressure())) {
   if (flow.solid) weights_ = multigrid.add_weights([&bodies] { return bodies.follow_mesh().flow; });
 }
 
@@ -51,7 +54,7 @@ bool Projector::balance(double time, double speed) {
   }
   // A formula that is meant to vanish on a side may leave round-off there.
   is_crossed_ = passing > 1e-7 * std::fmax(speed, sums[0].maximum);
-  if (passing == 0 || multigrid_.fixes_somewhere(conditions_, time)) return is_crossed_;
+  if (passing == 0 || sums[SideSumJob::open_area].sum > 0) return is_crossed_;
   if (is_crossed_ && std::abs(leaving) > sums[SideSumJob::uncertainty].sum + 1e-6 * passing) {
     const double area = flow_.box.cell_volume(0) / frame_.length();
     throw SettingError(
@@ -65,6 +68,14 @@ bool Projector::balance(double time, double speed) {
   }
   model_.set_imbalance(leaving / passing);
   return is_crossed_;
+}
+
+void Projector::give_up(double time, const std::string& reason) const {
+  if (!flow_.solid || !is_crossed_) throw RunError(fmt::format("at t = {:g} {}", time, reason));
+  throw SettingError(
+      "body", fmt::format("at t = {:g} the inflow finds no way out past the bodies; open a way at "
+                          "least a cell wide, or give each closed part an outlet ({})",
+                          time, reason.substr(0, reason.find(';'))));
 }
 
 void Projector::join_levels(const FluidJob& job, Ghosts ghosts, int count, double lag) const {
@@ -89,14 +100,19 @@ void Projector::solve(Pool pool, double time, const Projection& projection, doub
                      .work = work,
                      .ghosts = Ghosts::divergence,
                      .projection = projection});
-  cycles_ += multigrid_
-                 .solve({.name = "the pressure",
-                         .unknown = algebra_.field_in(pool, frame_.variables().potential()),
-                         .conditions = conditions_,
-                         .tolerance = tolerance,
-                         .time = time,
-                         .length = frame_.length(), .weights = weights_})
-                 .cycles;
+  try {
+    cycles_ += multigrid_
+                   .solve({.name = "the pressure",
+                           .unknown = algebra_.field_in(pool, frame_.variables().potential()),
+                           .conditions = conditions_,
+                           .tolerance = tolerance,
+                           .time = time,
+                           .length = frame_.length(),
+                           .weights = weights_})
+                   .cycles;
+  } catch (const RunError& error) {
+    give_up(time, error.what());
+  }
 }
 
 Projector::Sight Projector::correct(double time, CorrectionJob job) {

@@ -17,7 +17,8 @@ class Projector {
     double eddy_diffusion = 0;  ///< bounds the eigenvalues of the eddies' diffusion
   };
 
-  Projector(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid, Multigrid& multigrid, FluidBodies& bodies);
+  Projector(const FlowCase& flow, const FluidFrame& frame, FluidModel& model, Grid& grid,
+            Multigrid& multigrid, FluidBodies& bodies);
 
   /// Gets the sides ready for a projection at that time. Throws `SettingError` if one is not
   /// finite, or if more enters a closed domain than leaves it. Returns whether anything crosses
@@ -30,6 +31,9 @@ class Projector {
   /// Makes the trial state from the spare one and its potential.
   Sight correct(double time, CorrectionJob job);
   void find_face_velocities(Pool pool, double time, const FaceVelocities& faces);
+
+  /// Throws the error of a projection that failed, with its likely cause.
+  [[noreturn]] void give_up(double time, const std::string& reason) const;
 
   [[nodiscard]] std::int64_t cycles() const { return cycles_; }
 

@@ -1,8 +1,9 @@
 import pytest
 
-from validation.checks.projection import bodies, cavity, invariants, vortices, walls
+from validation.checks.projection import bodies, cavity, invariants, starts, vortices, walls
 
 CHECKS = cavity.CHECKS | vortices.CHECKS | walls.CHECKS | invariants.CHECKS | bodies.CHECKS
+CHECKS |= starts.CHECKS
 
 
 @pytest.mark.parametrize("name", CHECKS)

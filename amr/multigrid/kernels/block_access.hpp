@@ -77,21 +77,33 @@ class BlockShape {
   /// The same in little code, for work that few blocks need.
   template <class F>
   SQUALL_INLINE void each_cell_slowly(F f) const {
-    if constexpr (this_target == Target::cpu) return each_cell(f);
-    SQUALL_ROLLED for (int z = 0; z < (*this)[2]; ++z) {
-      Threads::each((*this)[0], (*this)[1], 1,
-                    [&](int x, int y, int /*unused*/) SQUALL_LAMBDA { f(x, y, z); });
-    }
+    each_slowly((*this)[0], f);
   }
   /// Reaches the cells with x + y + z of that parity. SIMD vectors take the others along.
-  template <class F>
+  template <bool Slowly, class F>
   SQUALL_INLINE void each_of_color(int color, F f) const {
     if constexpr (this_target == Target::cpu) return each_cell(f);
-    each((*this)[0] / 2, (*this)[1], (*this)[2],
-         [&](int pair, int y, int z) SQUALL_LAMBDA { f(2 * pair + ((y + z + color) & 1), y, z); });
+    const auto visit = [&](int pair, int y, int z)
+                           SQUALL_LAMBDA { f(2 * pair + ((y + z + color) & 1), y, z); };
+    if constexpr (Slowly) {
+      each_slowly((*this)[0] / 2, visit);
+    } else {
+      each((*this)[0] / 2, (*this)[1], (*this)[2], visit);
+    }
   }
 
  private:
+  template <class F>
+  SQUALL_INLINE void each_slowly(int nx, F f) const {
+#ifdef __CUDACC__
+    const int ny = (*this)[1];
+    SQUALL_ROLLED for (int i = Threads::member(); i < nx * ny * (*this)[2]; i += threads)
+        f(i % nx, i / nx % ny, i / nx / ny);
+#else
+    each(nx, (*this)[1], (*this)[2], f);
+#endif
+  }
+
   int x_;
   int y_;
   int z_;

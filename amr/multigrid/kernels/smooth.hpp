@@ -57,22 +57,20 @@ struct SmoothKernel : KernelShape<BlockShape<Dim, Full>::threads,
  private:
   /// Goes on from the first red corrections, and leaves all in the last tile. `relaxed(around, x,
   /// y, z)` gives a cell's from those around it.
-  template <class Relaxed>
-  static SQUALL_INLINE void sweep(const Shape& shape, Work& work, int sweeps, Relaxed relaxed) {
+  template <bool Slowly, class Relaxed>
+  static SQUALL_INLINE void sweep(const Shape& shape, Work& work, Relaxed relaxed) {
     float* red = work.corrections.front().data();
     float* black = work.corrections.back().data();
     Threads::sync();
-    SQUALL_ROLLED for (int done = 1; done < sweeps; ++done) {
-      shape.each_of_color(1, [&](int x, int y, int z) SQUALL_LAMBDA {
-        black[Shape::in_tile(x, y, z)] = relaxed(red + Shape::in_tile(x, y, z), x, y, z);
-      });
-      Threads::sync();
-      shape.each_of_color(0, [&](int x, int y, int z) SQUALL_LAMBDA {
-        red[Shape::in_tile(x, y, z)] = relaxed(black + Shape::in_tile(x, y, z), x, y, z);
-      });
-      Threads::sync();
-    }
-    shape.each_of_color(1, [&](int x, int y, int z) SQUALL_LAMBDA {
+    shape.template each_of_color<Slowly>(1, [&](int x, int y, int z) SQUALL_LAMBDA {
+      black[Shape::in_tile(x, y, z)] = relaxed(red + Shape::in_tile(x, y, z), x, y, z);
+    });
+    Threads::sync();
+    shape.template each_of_color<Slowly>(0, [&](int x, int y, int z) SQUALL_LAMBDA {
+      red[Shape::in_tile(x, y, z)] = relaxed(black + Shape::in_tile(x, y, z), x, y, z);
+    });
+    Threads::sync();
+    shape.template each_of_color<Slowly>(1, [&](int x, int y, int z) SQUALL_LAMBDA {
       const float value = relaxed(red + Shape::in_tile(x, y, z), x, y, z);
       const float of_red = red[Shape::in_tile(x, y, z)];
       black[Shape::in_tile(x, y, z)] = ((x + y + z) & 1) != 0 ? value : of_red;
@@ -98,7 +96,7 @@ struct SmoothKernel : KernelShape<BlockShape<Dim, Full>::threads,
       work.residuals[shape.offset(x, y, z)] = residual;
       work.corrections.front()[Shape::in_tile(x, y, z)] = gain(x, y, z) * residual;
     });
-    sweep(shape, work, 2, [&](const float* around, int x, int y, int z) SQUALL_LAMBDA {
+    sweep<false>(shape, work, [&](const float* around, int x, int y, int z) SQUALL_LAMBDA {
       float sum = work.residuals[shape.offset(x, y, z)];
       for_axes<Dim>([&](auto axis) SQUALL_LAMBDA {
         sum +=
@@ -138,7 +136,7 @@ struct SmoothKernel : KernelShape<BlockShape<Dim, Full>::threads,
       work.corrections.front()[Shape::in_tile(x, y, z)] = work.residuals[shape.offset(x, y, z)] =
           first;
     });
-    sweep(shape, work, 2, [&](const float* around, int x, int y, int z) SQUALL_LAMBDA {
+    sweep<true>(shape, work, [&](const float* around, int x, int y, int z) SQUALL_LAMBDA {
       const auto weights = equation.weights_at(weight_block, x, y, z);
       T sum = 0;
       for_axes<Dim>([&](auto axis) SQUALL_LAMBDA {

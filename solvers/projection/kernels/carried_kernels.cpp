@@ -44,7 +44,8 @@ struct EddyKernel
       });
       Lanes<T> viscosity = length * length * square_root(square);
       // Eddies die out at a wall.
-      if (regular != nullptr) viscosity = load_constant(regular + cell) > 0 ? viscosity : Lanes<T>{};
+      if (regular != nullptr)
+        viscosity = load_constant(regular + cell) > 0 ? viscosity : Lanes<T>{};
       largest = greater(largest, viscosity);
       store_result(result + cell, viscosity);
     });

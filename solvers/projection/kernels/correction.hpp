@@ -18,12 +18,15 @@ class PressureUpdate {
 
   /// The time step times the change in the pressure.
   template <class V>
-  [[nodiscard]] SQUALL_INLINE V impulse(V potential, V pressure) const { return potential - lag_ * pressure; }
+  [[nodiscard]] SQUALL_INLINE V impulse(V potential, V pressure) const {
+    return potential - lag_ * pressure;
+  }
 
   /// The new pressure and the latest. `removed` is the Laplacian of the impulse; `latest` is the
   /// old one, which only a projection that is no step needs.
   template <class V>
-  [[nodiscard]] SQUALL_INLINE Vec<V, 2> pressures(V potential, V pressure, V removed, V latest) const {
+  [[nodiscard]] SQUALL_INLINE Vec<V, 2> pressures(V potential, V pressure, V removed,
+                                                  V latest) const {
     if (!is_step()) return {{pressure, latest}};
     // The second term is the rotational form's. Without it the pressure of a very viscous flow
     // would take ever more steps to settle.
@@ -42,10 +45,12 @@ class PressureUpdate {
 template <class T, int Dim, class V>
 class CorrectionWatch {
  public:
-  SQUALL_INLINE explicit CorrectionWatch(const CorrectionJob& job) : per_speed_(static_cast<T>(1 / job.speed_unit)) {}
+  SQUALL_INLINE explicit CorrectionWatch(const CorrectionJob& job)
+      : per_speed_(static_cast<T>(1 / job.speed_unit)) {}
 
   template <class Mask>
-  SQUALL_INLINE void observe(const FluidPatch<T, Dim>& patch, const Vec<V, Dim>& velocity, const Vec<V, Dim>& old, V divergence, Mask counts) {
+  SQUALL_INLINE void observe(const FluidPatch<T, Dim>& patch, const Vec<V, Dim>& velocity,
+                             const Vec<V, Dim>& old, V divergence, Mask counts) {
     V change{};
     V signal{};
     V square{};
@@ -63,11 +68,14 @@ class CorrectionWatch {
   SQUALL_INLINE void observe_signal(V signal) { signal_ = greater(signal_, signal); }
 
   /// Every thread of the warp calls this.
-  SQUALL_INLINE void report(const CorrectionJob& job, const FluidPatch<T, Dim>& patch, int item) const {
+  SQUALL_INLINE void report(const CorrectionJob& job, const FluidPatch<T, Dim>& patch,
+                            int item) const {
     T finest = patch.per_spacing[0];
-    for_axes<Dim>([&](auto axis) SQUALL_LAMBDA { finest = greater(finest, patch.per_spacing[axis]); });
+    for_axes<Dim>([&](auto axis)
+                      SQUALL_LAMBDA { finest = greater(finest, patch.per_spacing[axis]); });
     add_to_sum(job.tally, item, static_cast<int>(Seen::velocity_change),
-               patch.volume() * widened(in_lanes(squared_change_), [](double a, double b) { return a + b; }));
+               patch.volume() *
+                   widened(in_lanes(squared_change_), [](double a, double b) { return a + b; }));
     tally_maximum(job.tally, item, Seen::signal, in_lanes(signal_));
     tally_maximum(job.tally, item, Seen::squared_speed, in_lanes(square_));
     tally_maximum(job.tally, item, Seen::divergence, in_lanes(divergence_) / finest);

@@ -15,7 +15,9 @@ struct SideSumKernel : KernelShape<Dim == 3 ? 128 : 32> {
     T* right = patch.in(job.right);
     const T* weights = patch.weights(right != nullptr ? job.walls.friction : job.walls.flow);
     if (right != nullptr && weights != nullptr) {
-      Threads::each(patch.cells, [&](int i) SQUALL_LAMBDA { right[i] *= weights[WeightBlocks::mass(Dim) * patch.cells + i]; });
+      Threads::each(patch.cells, [&](int i) SQUALL_LAMBDA {
+        right[i] *= weights[WeightBlocks::mass(Dim) * patch.cells + i];
+      });
       Threads::sync();
     }
     SQUALL_ROLLED for (int face = 0; face < 2 * Dim; ++face) {
@@ -25,6 +27,7 @@ struct SideSumKernel : KernelShape<Dim == 3 ? 128 : 32> {
       double passing = 0;
       double fastest = 0;
       double bends = 0;
+      double open_area = 0;
       Threads::each(cells_on_face(Dim), [&](int number) SQUALL_LAMBDA {
         const Index cell = cell_on_face(face, number);
         const T open = weights != nullptr ? weights[face * patch.cells + offset_of(cell)] : 1;
@@ -35,6 +38,7 @@ struct SideSumKernel : KernelShape<Dim == 3 ? 128 : 32> {
               static_cast<T>(2 * per_spacing * per_spacing) * open * side.velocity(job.component);
           return;
         }
+        if (side.holds_pressure()) open_area += open;
         leaving += open * side.outward() * side.velocity(face / 2);
         passing += open * magnitude(side.velocity(face / 2));
         if (open < 1) bends += magnitude(side.velocity(face / 2));
@@ -59,6 +63,7 @@ struct SideSumKernel : KernelShape<Dim == 3 ? 128 : 32> {
       const double area = patch.volume() * per_spacing / lane_count<double>;
       add_to_sum(job.tally, item, Job::leaving + face, Lanes<double>{} + area * leaving);
       add_to_sum(job.tally, item, Job::passing + face, Lanes<double>{} + area * passing);
+      add_to_sum(job.tally, item, Job::open_area, Lanes<double>{} + area * open_area);
       // A jump may lie half a cell off, and bends twice.
       add_to_sum(job.tally, item, Job::uncertainty, Lanes<double>{} + 0.3 * area * bends);
       add_to_maximum(job.tally, item, 0, Lanes<double>{} + fastest);

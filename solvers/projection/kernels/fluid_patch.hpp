@@ -36,7 +36,9 @@ struct FluidPatch : PatchAccess<T> {
     return cut_number_ >= 0 ? blocks.block<T>(cut_number_, Dim, cells) : nullptr;
   }
   [[nodiscard]] SQUALL_INLINE const T* regular_cells() const {
-    return cut_number_ >= 0 ? static_cast<const T*>(walls_.regular) + std::ptrdiff_t{cut_number_} * cells : nullptr;
+    return cut_number_ >= 0
+               ? static_cast<const T*>(walls_.regular) + std::ptrdiff_t{cut_number_} * cells
+               : nullptr;
   }
 
   /// The patch's first variable in a pool.

@@ -15,7 +15,8 @@ template <class V>
 SQUALL_INLINE Vec<V, 4> advection_weights(V outer, Scalar<V> upwinding, V diffusion) {
   const V size = magnitude(outer);
   const V inner = 3 * upwinding * size + diffusion;
-  return {{-upwinding * size - outer, 7 * outer + inner, 7 * outer - inner, upwinding * size - outer}};
+  return {
+      {-upwinding * size - outer, 7 * outer + inner, 7 * outer - inner, upwinding * size - outer}};
 }
 
 /// Fluxes are over the spacing.

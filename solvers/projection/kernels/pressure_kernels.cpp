@@ -58,8 +58,11 @@ struct CorrectionKernel : NearShape<T, Dim, Dim + 2, 3> {
     CorrectionWatch<T, Dim, V> watch(job);
 
     Cells::march(patch, scratch, Place::potential, [&](const auto& around, int cell) SQUALL_LAMBDA {
-      const auto before = [&](int v) SQUALL_LAMBDA { return load_result(base + v * Place::cells + cell); };
-      const auto impulse = [&](const Index& by) SQUALL_LAMBDA { return update.impulse(around(Place::potential, by), around(Place::pressure, by)); };
+      const auto before = [&](int v)
+                              SQUALL_LAMBDA { return load_result(base + v * Place::cells + cell); };
+      const auto impulse = [&](const Index& by) SQUALL_LAMBDA {
+        return update.impulse(around(Place::potential, by), around(Place::pressure, by));
+      };
       const Vec<V, Dim> old = make_vec<Dim>(before);
       Vec<V, Dim> velocity;
       V divergence{};
@@ -67,19 +70,22 @@ struct CorrectionKernel : NearShape<T, Dim, Dim + 2, 3> {
       for_axes<Dim>([&](auto axis) SQUALL_LAMBDA {
         const T per_spacing = patch.per_spacing[axis];
         velocity[axis] = around(axis, {}) - per_spacing * central(around, Place::potential, axis);
-        if (rough_force[axis] != nullptr) velocity[axis] -= lag * load_result(rough_force[axis] + cell);
+        if (rough_force[axis] != nullptr)
+          velocity[axis] -= lag * load_result(rough_force[axis] + cell);
         store_result(next + axis * Place::cells + cell, velocity[axis]);
         divergence += per_spacing * (projected_velocity(patch, around, Place::potential, axis, 1) -
                                      projected_velocity(patch, around, Place::potential, axis, 0));
-        removed += per_spacing * per_spacing * (impulse(along(axis, 1)) + impulse(along(axis, -1)) - 2 * impulse({}));
+        removed += per_spacing * per_spacing *
+                   (impulse(along(axis, 1)) + impulse(along(axis, -1)) - 2 * impulse({}));
       });
       if (regular == nullptr) {
         watch.observe(patch, velocity, old, divergence, true);
       } else {
         watch.observe(patch, velocity, old, divergence, load_constant(regular + cell) > 0);
       }
-      const auto pressures = update.pressures(around(Place::potential, {}), around(Place::pressure, {}), removed,
-                                              update.is_step() ? V{} : before(Place::potential));
+      const auto pressures =
+          update.pressures(around(Place::potential, {}), around(Place::pressure, {}), removed,
+                           update.is_step() ? V{} : before(Place::potential));
       store_result(next + Place::pressure * Place::cells + cell, pressures[0]);
       store_result(next + Place::potential * Place::cells + cell, pressures[1]);
     });
