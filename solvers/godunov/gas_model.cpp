@@ -34,6 +34,7 @@ GasConstants<T> gas_constants(const FlowCase& flow, const Units& units, double l
   constants.diffusive_signal =
       static_cast<T>(limit * 2 * std::max(4.0 / 3, fluid.gamma / fluid.prandtl) * squared_aspects);
   constants.advective_signal = static_cast<T>(flow.scalar_names.empty() ? 0 : limit);
+  constants.cfl_limit = static_cast<T>(limit);
   return constants;
 }
 
@@ -61,6 +62,22 @@ void GasModel::set_gravity(SelfGravity& gravity) {
   pipeline_.set_gravity(gravity);
 }
 
+void GasModel::set_walls(Walls& walls) {
+  walls_ = &walls;
+  pipeline_.set_walls(walls);
+}
+
+void GasModel::seal_initial_state(const MeshView& mesh) const {
+  if (walls_ == nullptr) return;
+  walls_->seal_all(job(mesh), PatchKind::cut, Pool::current);
+  fill_solid_patches(walls_->cut_mesh().grid());
+}
+
+void GasModel::fill_solid_patches(const Grid& grid) const {
+  for (int pool = 0; walls_ != nullptr && pool < grid.storage().pools(); ++pool)
+    walls_->seal_all(job(grid.view(Pool::current, 0)), PatchKind::solid, static_cast<Pool>(pool));
+}
+
 void GasModel::set_scales(const Scales& scales) {
   units_ = scales.units;
   bounds_.assign(scales.bounds);
@@ -83,7 +100,9 @@ GasJob GasModel::job(const MeshView& mesh) const {
           bounds_.data(),
           report_.data(),
           troubled_.data(),
-          is_watching_ ? solid_cells_.data() : nullptr};
+          is_watching_ ? solid_cells_.data() : nullptr,
+          walls_ != nullptr ? walls_->cut_mesh().view() : CutView{},
+          nullptr};
 }
 
 BoundaryJob GasModel::boundary_job(const MeshView& mesh, const OuterRegion* regions) const {

@@ -45,7 +45,8 @@ class GasModel final : public Model {
   [[nodiscard]] const Units& units() const { return units_; }
   /// Null unless the gas has its own.
   [[nodiscard]] SelfGravity* gravity() const { return gravity_; }
-  /// These two come before any launch, in this order.
+  /// These three come before any launch, `set_scales` last.
+  void set_walls(Walls& walls);
   void set_gravity(SelfGravity& gravity);
   void set_scales(const Scales& scales);
 
@@ -56,6 +57,16 @@ class GasModel final : public Model {
   /// These two are collective.
   Sighting finish_watch();
   GasTotals totals(const MeshView& mesh, int patches);
+
+  /// Gives the solid cells of cut patches their values, and watches the others, in an initial
+  /// state.
+  void seal_initial_state(const MeshView& mesh) const;
+  /// Gives a new mesh's solid patches their values: in every pool, since no step writes them.
+  void fill_solid_patches(const Grid& grid) const;
+  /// The halos are filled.
+  [[nodiscard]] std::vector<WallLoad> wall_loads(const MeshView& mesh) const {
+    return pipeline_.wall_loads(job(mesh), units_);
+  }
 
   /// Tags reach as much further as this carries the gas.
   void expect_acceleration(double acceleration) { acceleration_ = acceleration; }
@@ -77,6 +88,7 @@ class GasModel final : public Model {
   Communicator communicator_;
   Pipeline pipeline_;
   SelfGravity* gravity_ = nullptr;
+  Walls* walls_ = nullptr;
   double acceleration_ = 0;
   Units units_;
   GasConstants<double> in_double_{};

@@ -14,8 +14,7 @@ namespace squall {
 namespace {
 
 Storage storage_of(const FlowCase& flow, Integrator integrator, double work_bytes) {
-  const bool reads_far =
-      integrator == Integrator::van_leer || flow.scheme.reconstruction == Reconstruction::ppm;
+  const bool reads_far = flow.solid || flux_reach(flow, integrator).along > 2;
   const Precision precision = flow.scheme.precision;
   return {.precision = precision,
           .variables = stored_variables(flow),
@@ -33,11 +32,14 @@ class GodunovSolver final : public Solver {
         model_(flow_, integrator, device, communicator),
         grid_(device, communicator, flow_.box, storage_of(flow_, integrator, model_.work_bytes()),
               model_),
-        probe_(grid_),
-        backstage_(grid_),
+        cut_mesh_(flow_.solid ? std::make_unique<CutMesh>(grid_, flow_.solid, wall_rim) : nullptr),
+        probe_(grid_, cut_mesh_.get()),
+        backstage_(grid_, cut_mesh_.get()),
         regridder_(grid_, flow_.scheme.subcycle),
         stepper_(flow_, integrator, model_, grid_, backstage_),
         level_choice_(flow_.refine) {
+    if (cut_mesh_)
+      model_.set_walls(walls_.emplace(flow_, *cut_mesh_, flux_reach(flow_, integrator)));
     if (has_self_gravity(flow_)) model_.set_gravity(gravity_.emplace(flow_, grid_));
     if (saved != nullptr) {
       restore(*saved);
@@ -124,6 +126,12 @@ class GodunovSolver final : public Solver {
     return values;
   }
 
+  std::vector<WallLoad> wall_loads() override {
+    if (!walls_) return {};
+    grid_.fill_halos(probe_.view());
+    return model_.wall_loads(probe_.view());
+  }
+
   SolverState state() override {
     Notes notes;
     each_number(save_numbers(notes));
@@ -170,6 +178,7 @@ class GodunovSolver final : public Solver {
     }
     model_.set_scales(scales_);
     regridder_.restore(saved);
+    model_.fill_solid_patches(grid_);
     stepper_.resume(reached_.redone_steps, reached_.first_order_steps);
     show(Pool::current, reached_);
   }
@@ -202,6 +211,7 @@ class GodunovSolver final : public Solver {
       finest = grid_.finest_level();
       if (regridder_.regrid(level_choice_, reached_.time, horizon())) ++regrids_;
     } while (finest < grid_.finest_level() && grid_.finest_level() < flow_.refine.levels);
+    if (grid_.edition() != edition) model_.fill_solid_patches(grid_);
     // An interpolated potential would have a rough gradient.
     if (gravity_ && grid_.edition() != edition) gravity_->settle();
     ticks_since_regrid_ = 0;
@@ -236,10 +246,12 @@ class GodunovSolver final : public Solver {
   FlowCase flow_;
   GasModel model_;
   Grid grid_;
+  std::unique_ptr<CutMesh> cut_mesh_;
   Probe probe_;
   Probe backstage_;  ///< for the stepper and for checkpoints, while outputs see `probe_`
   Regridder regridder_;
   std::optional<SelfGravity> gravity_;
+  std::optional<Walls> walls_;
   Stepper stepper_;
   LevelChoice level_choice_;
 
@@ -253,16 +265,19 @@ class GodunovSolver final : public Solver {
 
 template <Integrator Kind>
 Method method(std::string_view name) {
-  return {name, [](int dimension) { return cfl_limit(Kind, dimension); },
-          [](const FlowCase& flow, double cells) {
-            return storage_of(flow, Kind, 0).estimated_bytes(flow.box, cells);
-          },
-          [](const FlowCase& flow, Device& device, const Communicator& communicator,
-             SavedState* saved) -> std::unique_ptr<Solver> {
+  return {.name = name,
+          .cfl_limit = [](int dimension) { return cfl_limit(Kind, dimension); },
+          .bytes_needed =
+              [](const FlowCase& flow, double cells) {
+                return storage_of(flow, Kind, 0).estimated_bytes(flow.box, cells);
+              },
+          .create = [](const FlowCase& flow, Device& device, const Communicator& communicator,
+                       SavedState* saved) -> std::unique_ptr<Solver> {
             return create_within_memory(saved, [&] {
               return std::make_unique<GodunovSolver>(flow, Kind, device, communicator, saved);
             });
-          }};
+          },
+          .takes_bodies = true};
 }
 
 }  // namespace

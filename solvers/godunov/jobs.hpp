@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "amr/bodies/cut_view.hpp"
 #include "amr/exec/target.hpp"
 #include "amr/expression/machine.hpp"
 #include "amr/model.hpp"
@@ -61,6 +62,7 @@ struct GasConstants {
   T diffusive_signal;
   /// Times the sum of the velocity's components, the least signal speed that keeps scalars bounded.
   T advective_signal;
+  T cfl_limit;
 };
 
 /// The range that a scalar stays in.
@@ -84,6 +86,13 @@ struct GasJob {
   /// Whether each cell of a side is solid, at `solid_cell`. Null unless some side is so only in
   /// part.
   std::uint8_t* solid_cells;
+  CutView cut;
+  /// The patches that batches are taken from; null for all, in their order.
+  const int* listed;
+
+  [[nodiscard]] SQUALL_SHARED int patch_at(int place) const {
+    return listed == nullptr ? place : listed[place];
+  }
 };
 
 /// `along` counts a face's cells with its lower axis fastest.
@@ -113,6 +122,8 @@ struct UpdateJob : GasJob {
   WorkBlocks mass_fluxes;
   /// The same in the order of the cells, for self-gravity.
   WorkBlocks falling_mass;
+  /// In cut patches, all of this sweep's fluxes: for each of its variables, one for each axis.
+  WorkBlocks kept_fluxes;
 };
 
 /// An item is a plane of a patch in a batch, with or without one layer around it.

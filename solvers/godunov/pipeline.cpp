@@ -32,6 +32,13 @@ int batch_size_for(const Box& box, const Device& device) {
 
 }  // namespace
 
+FluxReach flux_reach(const FlowCase& flow, Integrator integrator) {
+  const int slopes = flow.scheme.reconstruction == Reconstruction::plm ? 1 : 2;
+  const int states = slopes + (integrator == Integrator::van_leer ? 1 : 0);
+  const bool looks_sideways = integrator == Integrator::ctu || flow.fluid.viscosity > 0;
+  return {states + 1, states + (looks_sideways ? 1 : 0)};
+}
+
 Pipeline::Pipeline(const FlowCase& flow, Integrator integrator, Device& device)
     : flow_(flow),
       device_(device),
@@ -56,11 +63,16 @@ Pipeline::Pipeline(const FlowCase& flow, Integrator integrator, Device& device)
       KernelChoice bare = choice;
       if (flow.scheme.riemann == RiemannSolver::hllc) bare.abilities = Abilities::plain;
       chosen_.predictor = van_leer_predictor<target>(bare);
-      chosen_.gas = van_leer_corrector<target>(choice);
-    } else {
-      chosen_.gas = integrator == Integrator::ctu ? ctu_kernel<target>(choice)
-                                                  : hancock_kernel<target>(choice);
     }
+    const auto gas_kernel = [&](Abilities least) {
+      KernelChoice able = choice;
+      able.abilities = std::max(choice.abilities, least);
+      if (integrator == Integrator::van_leer) return van_leer_corrector<target>(able);
+      return integrator == Integrator::ctu ? ctu_kernel<target>(able)
+                                           : hancock_kernel<target>(able);
+    };
+    chosen_.gas = gas_kernel(Abilities::plain);
+    at_walls_ = gas_kernel(Abilities::scalars);
   });
 }
 
@@ -70,11 +82,16 @@ void Pipeline::set_units(const Units& units) {
 }
 
 double Pipeline::work_bytes() const {
-  UpdateJob job{};
-  return static_cast<double>(lay_out(chosen_, batch_size_, job));
+  const auto bytes = [&](PatchKind kind) {
+    const Stages stages = stages_for(Caution::none, kind);
+    WallJob job{};
+    return static_cast<double>(lay_out(stages, batch_size(stages), job));
+  };
+  const double plain = bytes(PatchKind::fluid);
+  return flow_.solid ? std::max(plain, bytes(PatchKind::cut)) : plain;
 }
 
-std::size_t Pipeline::lay_out(const Stages& stages, int patches, UpdateJob& job) const {
+std::size_t Pipeline::lay_out(const Stages& stages, int patches, WallJob& job) const {
   std::size_t used = 0;
   const auto blocks = [&](bool needed, int rim, int variables) {
     if (!needed) return WorkBlocks{};
@@ -90,74 +107,114 @@ std::size_t Pipeline::lay_out(const Stages& stages, int patches, UpdateJob& job)
       blocks(flow_.fluid.viscosity > 0 || has_sources_, stages.gas.rim, gas_variables(flow_));
   job.mass_fluxes = blocks(!flow_.scalar_names.empty(), stages.gas.rim, flow_.box.dimension);
   job.falling_mass = blocks(has_self_gravity(flow_), stages.gas.rim, flow_.box.dimension);
+  const int axes = stages.is_at_walls ? flow_.box.dimension : 0;
+  const auto fluxes = [&](const SweepLaunch& sweep, int variables) {
+    return blocks(axes * variables > 0, sweep.rim, axes * variables);
+  };
+  job.gas_fluxes = fluxes(stages.gas, gas_variables(flow_));
+  job.viscous_fluxes = fluxes(viscous_, flow_.fluid.viscosity > 0 ? axes + 1 : 0);
+  job.scalar_fluxes = fluxes(stages.scalar, static_cast<int>(flow_.scalar_names.size()));
   return used;
 }
 
+int Pipeline::batch_size(const Stages& stages) const {
+  // A cut patch takes several times the memory.
+  return stages.is_at_walls ? batch_size_ / 2 : batch_size_;
+}
+
+Pipeline::Stages Pipeline::stages_for(Caution caution, PatchKind kind) const {
+  Stages stages = caution == Caution::first_order ? first_order_ : chosen_;
+  stages.is_at_walls = kind == PatchKind::cut;
+  if (stages.is_at_walls && caution != Caution::first_order) stages.gas = at_walls_;
+  return stages;
+}
+
 void Pipeline::run(const BoundaryJob& boundaries, int first, int count, Caution caution) {
-  const bool is_first_order = caution == Caution::first_order;
-  const Stages& stages = is_first_order ? first_order_ : chosen_;
-  UpdateJob job{boundaries,
-                first,
-                0,
-                {},
-                flow_.scheme.limiter,
-                is_first_order,
-                is_first_order ? RiemannSolver::hlle : flow_.scheme.riemann,
-                walled_sides_,
-                has_sources_,
-                0,
-                {},
-                {},
-                {},
-                {}};
+  WallJob job{};
+  static_cast<GasJob&>(job) = boundaries;
+  job.limiter = flow_.scheme.limiter;
+  job.first_order = caution == Caution::first_order;
+  job.riemann = job.first_order ? RiemannSolver::hlle : flow_.scheme.riemann;
+  job.walled_sides = walled_sides_;
+  job.has_sources = has_sources_;
+  job.sides = boundaries.sides;
+  job.flat_scalars = caution != Caution::none;
+  job.source_rates = predictor_rates_.code();
   for (int level = 0; level <= flow_.refine.levels; ++level) {
     job.dt_over_dx[level] =
         job.speed_unit * job.mesh.levels[level].dt / flow_.box.spacing(0, level);
   }
-  const std::size_t bytes = lay_out(stages, std::min(count, batch_size_), job);
+  if (walls_ == nullptr)
+    return run_listed(stages_for(caution, PatchKind::fluid), job, first, count);
+  for (const PatchKind kind : {PatchKind::fluid, PatchKind::cut}) {
+    const MirroredSpan<int> patches = walls_->cut_mesh().patches(kind, first, count);
+    job.listed = patches.device - patches.first;
+    run_listed(stages_for(caution, kind), job, patches.first, patches.size());
+  }
+}
+
+void Pipeline::run_listed(const Stages& stages, WallJob job, int first, int count) {
+  const int largest = std::min(count, batch_size(stages));
+  const std::size_t bytes = lay_out(stages, largest, job);
   if (bytes > work_.capacity()) {
     work_.clear();
     work_.reserve(std::min(2 * bytes, static_cast<std::size_t>(work_bytes())));
     // Kernels read the unused corners of blocks, and must find numbers that cost no time.
     work_.zero();
-    lay_out(stages, std::min(count, batch_size_), job);
+    lay_out(stages, largest, job);
   }
-  const int batch = bytes > 0 ? batch_size_ : count;
-  for (; job.first_patch < first + count; job.first_patch += batch) {
-    run_batch(stages, job, boundaries, std::min(batch, first + count - job.first_patch),
-              caution != Caution::none);
-  }
+  const int batch = bytes > 0 ? largest : count;
+  for (job.first_patch = first; job.first_patch < first + count; job.first_patch += batch)
+    run_batch(stages, job, std::min(batch, first + count - job.first_patch));
 }
 
-void Pipeline::run_batch(const Stages& stages, UpdateJob job, const BoundaryJob& boundaries,
-                         int count, bool flat_scalars) const {
-  const Box& box = flow_.box;
-  const auto planes = [&](int rim) { return box.dimension == 3 ? patch_edge + 2 * rim : 1; };
+void Pipeline::run_batch(const Stages& stages, const WallJob& job, int count) const {
+  const auto planes = [&](int rim) { return flow_.box.dimension == 3 ? patch_edge + 2 * rim : 1; };
   if (has_formulas_) {
     formulas_.predict_sources({job, job.first_patch, job.midway, predictor_rates_.code()},
                               count * planes(1));
   }
   if (gravity_ != nullptr)
     gravity_->forecast(job.mesh, job.first_patch, count, job.midway, has_formulas_);
-  if (stages.predictor.launch != nullptr) sweep(stages.predictor, job, count);
-  // Pieces overlap by a plane, where one would overwrite what the sources left for another.
-  sweep(stages.gas, job, count, !job.has_sources);
-
-  if (flow_.fluid.viscosity > 0) {
-    if (std::count(box.periodic.begin(), box.periodic.begin() + box.dimension, false) > 0) {
-      formulas_.fill_outer({job, boundaries.sides, nullptr, job.first_patch, job.midway}, count);
-    }
-    sweep(viscous_, job, count);
-  }
-  job.first_order = flat_scalars;
-  for (; job.scalar < std::ssize(flow_.scalar_names); ++job.scalar)
-    sweep(stages.scalar, job, count);
+  run_sweeps(stages, stages.is_at_walls ? walls_->unwatched(job) : job, count);
+  if (stages.is_at_walls) walls_->update(job, count);
   if (has_formulas_) {
     formulas_.add_sources({job, job.first_patch, job.midway, corrector_rates_.code()},
                           count * planes(0));
   }
   if (gravity_ != nullptr) gravity_->kick(job.mesh, job.first_patch, count, job.falling_mass);
-  if (has_sources_) inspect(job, job.first_patch, count);
+  if (stages.is_at_walls) {
+    walls_->seal(job, job.first_patch, count);
+  } else if (has_sources_) {
+    inspect(job, job.first_patch, count);
+  }
+}
+
+void Pipeline::run_sweeps(const Stages& stages, const WallJob& batch, int count) const {
+  const Box& box = flow_.box;
+  UpdateJob job = static_cast<const UpdateJob&>(batch);
+  if (stages.predictor.launch != nullptr) sweep(stages.predictor, job, count);
+  job.kept_fluxes = batch.gas_fluxes;
+  // Pieces overlap by a plane, where one would overwrite what the sources left for another.
+  sweep(stages.gas, job, count, !job.has_sources);
+
+  if (flow_.fluid.viscosity > 0) {
+    if (std::count(box.periodic.begin(), box.periodic.begin() + box.dimension, false) > 0) {
+      formulas_.fill_outer({job, batch.sides, nullptr, job.first_patch, job.midway}, count);
+    }
+    job.kept_fluxes = batch.viscous_fluxes;
+    sweep(viscous_, job, count);
+  }
+  job.first_order = batch.flat_scalars;
+  job.kept_fluxes = batch.scalar_fluxes;
+  for (; job.scalar < std::ssize(flow_.scalar_names); ++job.scalar)
+    sweep(stages.scalar, job, count);
+}
+
+std::vector<WallLoad> Pipeline::wall_loads(const GasJob& job, const Units& units) const {
+  WallJob at_rest{};
+  static_cast<GasJob&>(at_rest) = job;
+  return walls_->loads(at_rest, units, batch_size(stages_for(Caution::none, PatchKind::cut)));
 }
 
 void Pipeline::inspect(const GasJob& job, int first, int count) const {

@@ -36,6 +36,7 @@ StepLimits Stepper::initial_limits() {
     return sighting;
   };
   model_.start_watch(grid_.patch_count());
+  model_.seal_initial_state(mesh);
   model_.totals(mesh, grid_.patch_count());
   checked();
   grid_.fill_halos(mesh);

@@ -3,8 +3,8 @@
 
 #include "amr/kernels/programs.hpp"
 #include "amr/kernels/work_access.hpp"
+#include "solvers/godunov/kernels/fluidity.hpp"
 #include "solvers/godunov/kernels/outer_state.hpp"
-#include "solvers/godunov/kernels/watch.hpp"
 
 namespace squall {
 
@@ -18,9 +18,10 @@ class OuterCells {
   static constexpr int inside = -1;
 
  public:
-  SQUALL_INLINE OuterCells(const BoundaryJob& job, int number, int region)
+  SQUALL_INLINE OuterCells(const BoundaryJob& job, int item, int number, int region)
       : job_(job),
         patch_{job.mesh, job.mesh.patches[number], Dim},
+        item_(item),
         number_(number),
         region_(region) {
     const Index direction = direction_of(region);
@@ -43,7 +44,7 @@ class OuterCells {
     Threads::each(box.extent[0], box.extent[1], box.extent[2],
                   [&](int x, int y, int z) SQUALL_LAMBDA {
                     const Index cell{box.lower[0] + x, box.lower[1] + y, box.lower[2] + z};
-                    if (is_image_) {
+                    if (is_image_ || is_behind_body(cell)) {
                       copy_image(cell, to.at(cell));
                     } else {
                       compute(*this, cell, to.at(cell), watch);
@@ -55,7 +56,7 @@ class OuterCells {
  private:
   [[nodiscard]] SQUALL_INLINE bool is_midway() const { return job_.midway.data != nullptr; }
   [[nodiscard]] SQUALL_INLINE Slab<T> midway() const {
-    return work_slab<T>(job_.midway, number_ - job_.first_patch, Dim, job_.midway.rim);
+    return work_slab<T>(job_.midway, item_, Dim, job_.midway.rim);
   }
   [[nodiscard]] SQUALL_INLINE CellRef<const T> stored(const Index& cell) const {
     return is_midway() ? midway().read_only().at(cell) : patch_.cell(cell);
@@ -65,6 +66,18 @@ class OuterCells {
   static SQUALL_INLINE int origin(int cell, bool mirrors) {
     if (cell < 0) return mirrors ? -1 - cell : 0;
     return mirrors ? 2 * patch_edge - 1 - cell : patch_edge - 1;
+  }
+
+  [[nodiscard]] SQUALL_INLINE Index nearest_inside(Index cell) const {
+    SQUALL_UNROLL for (int axis = 0; axis < Dim; ++axis) {
+      if (sides_[axis] != inside) cell[axis] = origin(cell[axis], false);
+    }
+    return cell;
+  }
+
+  /// Where a body covers a side, its formulas need not make sense.
+  [[nodiscard]] SQUALL_INLINE bool is_behind_body(const Index& cell) const {
+    return Fluidity<T>(job_, number_).volume(nearest_inside(cell)) == 0;
   }
 
   SQUALL_INLINE void note_solidity(int axis, const Index& cell, bool solid) const {
@@ -121,10 +134,7 @@ class OuterCells {
   static SQUALL_RARE void compute(OuterCells self, Index cell, CellRef<T> to,
                                   Watch<Gas, double>& watch) {
     const BoundaryJob& job = self.job_;
-    Index nearest = cell;
-    for (int axis = 0; axis < Dim; ++axis) {
-      if (self.sides_[axis] != inside) nearest[axis] = origin(cell[axis], false);
-    }
+    const Index nearest = self.nearest_inside(cell);
     Index source = nearest;
     std::array<Values, Dim> values{};
     for (int axis = 0; axis < Dim; ++axis) {
@@ -213,6 +223,7 @@ class OuterCells {
 
   const BoundaryJob& job_;
   PatchAccess<T> patch_;
+  int item_;
   int number_;
   int region_;
   Vec<int, Dim> sides_{};
@@ -227,10 +238,12 @@ struct BoundaryKernel : KernelShape<Dim == 3 ? 128 : 32> {
   static SQUALL_INLINE void run(const Job& job, int item, NoScratch& /*scratch*/) {
     const bool whole_patch = job.midway.data != nullptr;
     const OuterRegion first =
-        whole_patch ? OuterRegion{job.first_patch + item, first_region(Dim)} : job.regions[item];
+        whole_patch ? OuterRegion{job.patch_at(job.first_patch + item), first_region(Dim)}
+                    : job.regions[item];
     const int last = whole_patch ? last_region(Dim) : first.region;
     for (int region = first.region; region <= last; ++region) {
-      OuterCells<T, Dim>(job, first.patch, region).template fill<Group<BoundaryKernel::threads>>();
+      OuterCells<T, Dim>(job, item, first.patch, region)
+          .template fill<Group<BoundaryKernel::threads>>();
     }
   }
 };

@@ -47,6 +47,7 @@ class EulerScheme : public PatchScheme<GasType, CrewType> {
       store_result(this->mass_flux(Axis, c, z), f[0]);
     if (has_sources() && this->job_.falling_mass.data != nullptr)
       store_result(this->work(this->job_.falling_mass, Axis, c, z), f[0]);
+    if (!is_plain) this->template keep<Axis>(f, c, z);
     return f;
   }
 

@@ -22,8 +22,8 @@ struct PredictSources : KernelShape<128> {
   static SQUALL_INLINE void run(const Job& job, int item, Scratch& /*scratch*/) {
     const int dimension = job.mesh.box.dimension;
     const int planes = dimension == 3 ? patch_edge + 2 : 1;
-    const PatchAccess<T> patch{job.mesh, job.mesh.patches[job.first_patch + item / planes],
-                               dimension};
+    const PatchAccess<T> patch{
+        job.mesh, job.mesh.patches[job.patch_at(job.first_patch + item / planes)], dimension};
     const Slab<T> changes = work_slab<T>(job.midway, item / planes, dimension, job.midway.rim);
     const double half_step = 0.5 * patch.level().dt;
     each_run_in_plane<length>(dimension, 1, item % planes, [&](const Index& cell) SQUALL_LAMBDA {
@@ -56,8 +56,8 @@ struct AddSources : KernelShape<128> {
     const int dimension = job.mesh.box.dimension;
     const int planes = dimension == 3 ? patch_edge : 1;
     const int variables = job.conserved;
-    const PatchAccess<T> patch{job.mesh, job.mesh.patches[job.first_patch + item / planes],
-                               dimension};
+    const PatchAccess<T> patch{
+        job.mesh, job.mesh.patches[job.patch_at(job.first_patch + item / planes)], dimension};
     const Slab<const T> midway =
         work_slab<T>(job.midway, item / planes, dimension, job.midway.rim).read_only();
     const double dt = patch.level().dt;

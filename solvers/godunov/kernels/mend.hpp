@@ -4,7 +4,7 @@
 // into heat, and needs nothing from other patches.
 #pragma once
 
-#include "solvers/godunov/kernels/watch.hpp"
+#include "solvers/godunov/kernels/fluidity.hpp"
 
 namespace squall {
 
@@ -31,19 +31,49 @@ struct MendKernel : KernelShape<Gas::dimension == 3 ? 128 : 32> {
  private:
   struct Cube {
     Slab<T> cells;
+    Fluidity<T> fluid;
+    Index corner;
     int edge;
 
     [[nodiscard]] SQUALL_INLINE int size() const {
       return edge * (dim > 1 ? edge : 1) * (dim > 2 ? edge : 1);
     }
     template <class F>
+    SQUALL_INLINE void each_place(F f) const {
+      for (int i = 0; i < size(); ++i) {
+        const Index cell{corner[0] + i % edge, corner[1] + i / edge % edge,
+                         corner[2] + i / edge / edge};
+        if (fluid.volume(cell) > 0) f(cell);
+      }
+    }
+    template <class F>
     SQUALL_INLINE void each(F f) const {
-      for (int i = 0; i < size(); ++i) f(cells.at(i % edge, i / edge % edge, i / edge / edge));
+      each_place([&](const Index& cell) SQUALL_LAMBDA { f(cells.at(cell)); });
     }
     [[nodiscard]] SQUALL_INLINE T mean(int variable) const {
       double sum = 0;
-      each([&](CellRef<T> cell) SQUALL_LAMBDA { sum += cell[variable]; });
-      return static_cast<T>(sum / size());
+      double volume = 0;
+      each_place([&](const Index& cell) SQUALL_LAMBDA {
+        sum += double{fluid.volume(cell)} * cells.at(cell)[variable];
+        volume += fluid.volume(cell);
+      });
+      return static_cast<T>(sum / volume);
+    }
+    /// Whether it may hold gas on both sides of a body, which must not mix.
+    [[nodiscard]] SQUALL_INLINE bool is_divided() const {
+      if (fluid.kind != PatchKind::cut) return false;
+      const auto wall = [&](const Index& cell) SQUALL_LAMBDA {
+        return make_vec<dim>([&](int axis)
+                                 SQUALL_LAMBDA { return fluid.block.wall_area(axis, cell); });
+      };
+      Vec<T, dim> sum{};
+      each_place([&](const Index& cell) SQUALL_LAMBDA { sum = sum + wall(cell); });
+      bool is_opposed = false;
+      each_place([&](const Index& cell) SQUALL_LAMBDA {
+        const Vec<T, dim> own = wall(cell);
+        is_opposed |= inner(own, own) > 0 && inner(own, sum) <= 0;
+      });
+      return is_opposed;
     }
   };
 
@@ -56,17 +86,16 @@ struct MendKernel : KernelShape<Gas::dimension == 3 ? 128 : 32> {
     for (int edge = 2; edge <= patch_edge; edge *= 2) {
       const int across = patch_edge / edge;
       bool is_left = false;
-      Threads::each(across, dim > 1 ? across : 1, dim > 2 ? across : 1,
-                    [&](int x, int y, int z) SQUALL_LAMBDA {
-                      Cube cube{patch.next(), edge};
-                      cube.cells.origin = cube.cells.at(x * edge, y * edge, z * edge).first;
-                      if (!mend_gas(job, cube)) {
-                        is_left = true;
-                        return;
-                      }
-                      for (int v = count; v < job.conserved; ++v)
-                        is_left |= !mend_scalar(job, cube, v);
-                    });
+      Threads::each(
+          across, dim > 1 ? across : 1, dim > 2 ? across : 1,
+          [&](int x, int y, int z) SQUALL_LAMBDA {
+            const Cube cube{patch.next(), {job, number}, {x * edge, y * edge, z * edge}, edge};
+            if (cube.is_divided() || !mend_gas(job, cube)) {
+              is_left = true;
+              return;
+            }
+            for (int v = count; v < job.conserved; ++v) is_left |= !mend_scalar(job, cube, v);
+          });
       if (!Threads::vote(is_left)) break;
     }
 

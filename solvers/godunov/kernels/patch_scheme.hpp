@@ -70,7 +70,9 @@ class PatchScheme {
   [[nodiscard]] SQUALL_INLINE T* record(int face) const { return extra_.records[face]; }
 
  protected:
-  [[nodiscard]] SQUALL_INLINE int patch_number() const { return job_.first_patch + number_; }
+  [[nodiscard]] SQUALL_INLINE int patch_number() const {
+    return job_.patch_at(job_.first_patch + number_);
+  }
   [[nodiscard]] SQUALL_INLINE PatchAccess<T> access() const {
     return {job_.mesh, job_.mesh.patches[patch_number()], dim};
   }
@@ -108,6 +110,15 @@ class PatchScheme {
   [[nodiscard]] SQUALL_INLINE T* mass_flux(int axis, int c, int z) const {
     return work_plane<T, dim, work_rim>(job_.mass_fluxes, number_, axis, z) +
            team_.private_offset(c);
+  }
+
+  /// The cells near a wall are updated again, and need the fluxes that their neighbours have seen.
+  template <int Axis, int N>
+  SQUALL_INLINE void keep(const Vec<V, N>& flux, int c, int z, int first_variable = 0) const {
+    if (job_.kept_fluxes.data == nullptr) [[likely]]
+      return;
+    SQUALL_UNROLL for (int v = 0; v < N; ++v)
+        store_result(work(job_.kept_fluxes, (first_variable + v) * dim + Axis, c, z), flux[v]);
   }
 
   template <class Planes>

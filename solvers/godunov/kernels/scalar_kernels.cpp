@@ -66,9 +66,11 @@ class PassiveScalar : public PatchScheme<GasType, ScalarTeam<GasType, Kind>> {
   }
 
   template <int Axis>
-  [[nodiscard]] SQUALL_INLINE One solve(const One& left, const One& right, int c, int /*z*/) const {
+  [[nodiscard]] SQUALL_INLINE One solve(const One& left, const One& right, int c, int z) const {
     const V mass = own_.mass_fluxes.get(c)[Axis];
-    return mass * choose(mass > 0, left, right);
+    const One f = mass * choose(mass > 0, left, right);
+    this->template keep<Axis>(f, c, z, this->job_.scalar);
+    return f;
   }
 
   template <class Planes>

@@ -17,10 +17,15 @@ struct CorrectKernel : KernelShape<Gas::dimension == 3 ? 256 : 32> {
   static SQUALL_INLINE void run(const Job& job, int item, NoScratch& /*scratch*/) {
     const int number = job.patches[item];
     const PatchAccess<T> patch{job.mesh, job.mesh.patches[number], Gas::dimension};
+    const Fluidity<T> fluid(job, number);
+    if (fluid.kind == PatchKind::solid) return;
     reflux<Threads, Gas::count>(patch, job.speed_unit, job.mesh.variables - job.conserved);
     Watch<Gas, T> watch;
     each_corrected_cell<Threads>(patch, [&](int face, int along) SQUALL_LAMBDA {
       const CellRef<T> cell = patch.next().at(cell_on_face(face, along));
+      if (fluid.volume(cell_on_face(face, along)) == 0) {
+        for (int v = 0; v < job.conserved; ++v) cell[v] = solid_value<Gas>(job, v);
+      }
       bool is_bad = watch.observe(job, gas_of<Gas>(job).primitive(cell.template get<Gas::count>()),
                                   patch.patch.location.level);
       for (int v = Gas::count; v < job.conserved; ++v)
@@ -39,7 +44,7 @@ struct InspectKernel : KernelShape<32> {
   static SQUALL_INLINE void run(const Job& job, int item, Scratch& /*scratch*/) {
     constexpr int parts = Job::items_per_patch(Gas::dimension);
     constexpr int cells = cells_in_patch(Gas::dimension);
-    const int number = job.first_patch + item / parts;
+    const int number = job.patch_at(job.first_patch + item / parts);
     const PatchAccess<T> patch{job.mesh, job.mesh.patches[number], Gas::dimension};
     const T* states = patch.next().origin + item % parts * (cells / parts);
     Watch<Gas, Lanes<T>> watch;
@@ -66,6 +71,8 @@ struct TotalsKernel : KernelShape<32> {
     constexpr int cells = cells_in_patch(Dim);
     const PatchAccess<T> patch{job.mesh, job.mesh.patches[item / parts], Dim};
     const T* states = patch.now().origin;
+    const Fluidity<T> fluid(job, item / parts);
+    if (fluid.kind == PatchKind::solid) return;
     Vec<V, Gas::count> sums{};
     V twice_kinetic{};
     V least_density = V{} + HUGE_VAL;
@@ -77,10 +84,13 @@ struct TotalsKernel : KernelShape<32> {
       const auto u = make_vec<Gas::count>(
           [&](int v) SQUALL_LAMBDA { return load_as_double(states + cell + v * cells); });
       const auto w = gas_of<Gas>(job).primitive(u);
-      sums = sums + u;
-      twice_kinetic += Gas::dot(u, w);
-      least_density = lesser(least_density, w[0]);
-      least_pressure = lesser(least_pressure, w[Gas::last]);
+      const V part = fluid.kind == PatchKind::cut
+                         ? load_as_double(&fluid.block.volume(cell_of(cell)))
+                         : V{} + 1;
+      sums = sums + part * u;
+      twice_kinetic += part * Gas::dot(u, w);
+      least_density = part > 0 ? lesser(least_density, w[0]) : least_density;
+      least_pressure = part > 0 ? lesser(least_pressure, w[Gas::last]) : least_pressure;
       top_speed_squared = greater(top_speed_squared, Gas::dot(w, w));
       if (const auto bad = watch.observe(job, w, patch.patch.location.level); any(bad)) {
         for (int i = 0; i < lanes_in<V>; ++i) {

@@ -3,7 +3,7 @@
 
 #include "amr/kernels/demand.hpp"
 #include "amr/kernels/team.hpp"
-#include "solvers/godunov/kernels/watch.hpp"
+#include "solvers/godunov/kernels/fluidity.hpp"
 
 namespace squall {
 
@@ -28,6 +28,8 @@ struct TagKernel : KernelShape<TagTeam<Gas>::threads, TagScratch<Gas>, 3> {
 
   static SQUALL_INLINE void run(const Job& job, int item, TagScratch<Gas>& scratch) {
     const PatchAccess<T> patch{job.mesh, job.mesh.patches[item], dim};
+    const Fluidity<T> fluid(job, item);
+    if (fluid.kind == PatchKind::solid) return;
     const Gas gas = gas_of<Gas>(job);
     const Crew team;
     const auto plane = [&](int z) SQUALL_LAMBDA -> auto& {
@@ -57,23 +59,33 @@ struct TagKernel : KernelShape<TagTeam<Gas>::threads, TagScratch<Gas>, 3> {
       if (z + 1 < planes) team.fetch(scratch.slabs, z + 2, plane(z + 2), last);
       team.each_cell([&](int c, int offset) SQUALL_LAMBDA {
         const State w = plane(z).get(c);
-        const V score = score_of(job, w, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
-                                   if (axis == 2) return plane(z + 1).get(c) - plane(z - 1).get(c);
-                                   return plane(z).get(c + Crew::step(axis)) -
-                                          plane(z).get(c - Crew::step(axis));
-                                 }));
+        V score = score_of(job, w, make_vec<dim>([&](int axis) SQUALL_LAMBDA {
+                             if (axis == 2) return plane(z + 1).get(c) - plane(z - 1).get(c);
+                             return plane(z).get(c + Crew::step(axis)) -
+                                    plane(z).get(c - Crew::step(axis));
+                           }));
+        const Index cell{offset % patch_edge, offset / patch_edge, z};
+        if (fluid.kind == PatchKind::cut) score = is_clear(fluid.block, cell) ? score : V{};
         if (!any(score > T(keep_level_above))) return;
         const V lead = (on_scalar ? V{} : gas.sound_speed(w)) + static_cast<T>(job.speed_gain);
         const auto travel = make_vec<dim>([&](int axis) SQUALL_LAMBDA {
           return by_aspect(job, axis, cells_per_speed * (magnitude(w[1 + axis]) + lead));
         });
-        demand |= demand_of_run({offset % patch_edge, offset / patch_edge, z}, score, travel);
+        demand |= demand_of_run(cell, score, travel);
       });
     }
     add_demand(job.demands + item, demand);
   }
 
  private:
+  /// Whether a measure reads fluid alone.
+  static SQUALL_INLINE auto is_clear(const CutBlock<T>& block, const Index& cell) {
+    V least = V{} + 1;
+    SQUALL_UNROLL for (int side = 0; side < 2 * dim; ++side) least =
+        lesser(least, load(&block.open(side / 2, shifted(cell, side / 2, side % 2))));
+    return least > 0;
+  }
+
   /// The largest measure over its threshold, from the central differences along each axis.
   static SQUALL_INLINE V score_of(const Job& job, const State& w, const Vec<State, dim>& across) {
     V score{};

@@ -77,8 +77,7 @@ class Viscous : public PatchScheme<GasType, ViscousTeam<GasType>> {
   }
 
   template <int Axis>
-  [[nodiscard]] SQUALL_INLINE Flux solve(const Face& left, const Face& right, int /*c*/,
-                                         int /*z*/) const {
+  [[nodiscard]] SQUALL_INLINE Flux solve(const Face& left, const Face& right, int c, int z) const {
     const Transport<T>& transport = constants_of<T>(this->job_).transport;
     const Face mean = T(0.5) * (left + right);
     const Face normal = this->aspect(Axis) * (right - left);
@@ -93,6 +92,7 @@ class Viscous : public PatchScheme<GasType, ViscousTeam<GasType>> {
                                 normal[Axis] + along_face(Axis));
       f[dim] += f[i] * mean[i];
     }
+    this->template keep<Axis>(f, c, z);
     return f;
   }
 

@@ -53,8 +53,9 @@ SQUALL_INLINE auto strays(const ScalarBounds& bounds, V amount, V density) {
           (amount <= static_cast<T>(bounds.upper + slack) * density)) == 0;
 }
 
-/// How a kernel's signal speed is made; the first two spare a hot kernel the choice.
-enum class Signal { sum, by_axis, as_job_says };
+/// How a kernel's signal speed is made; the first two spare a hot kernel the choice. The scheme
+/// at walls needs the sum over the axes to stay under 1, whatever the job's own scheme allows.
+enum class Signal { sum, by_axis, as_job_says, at_walls };
 
 /// Looks at the states that a thread produces, for the `StepReport`.
 template <class Gas, class V, Signal Kind = Signal::as_job_says>
@@ -90,10 +91,11 @@ class Watch {
       speed = greater(by_aspect(job, axis, magnitude(w[1 + axis]) + sound), speed);
     }
     if constexpr (Kind == Signal::by_axis) return speed;
-    speed = Kind == Signal::as_job_says && job.signal_by_axis
-                ? greater(constants.advective_signal * flow, speed)
-                : flow + constants.aspect_sum * sound;
-    if (Kind == Signal::as_job_says && job.viscosity_over_dx > 0) {
+    const V sum = flow + constants.aspect_sum * sound;
+    const V least =
+        Kind == Signal::at_walls ? constants.cfl_limit * sum : constants.advective_signal * flow;
+    speed = Kind != Signal::sum && job.signal_by_axis ? greater(least, speed) : sum;
+    if (Kind != Signal::sum && job.viscosity_over_dx > 0) {
       const V volume = reciprocal(w[0]);
       speed += constants.diffusive_signal * viscosity_over_dx<T>(job, level) * volume *
                relative_viscosity(constants.transport, w[Gas::last] * volume);
