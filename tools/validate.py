@@ -10,6 +10,8 @@ from validation.checks import (
     accuracy,
     boundaries,
     conservation,
+    gas_bodies,
+    gas_body_flows,
     invariance,
     level_jumps,
     reproducibility,
@@ -50,6 +52,7 @@ def main() -> int:
         "scalars": scalars.CHECKS,
         "viscosity": viscosity.CHECKS,
         "boundaries": boundaries.CHECKS,
+        "gas-bodies": gas_bodies.CHECKS | gas_body_flows.CHECKS,
         "invariance": invariance.CHECKS | (invariance.GPU_CHECKS if on_gpu else {}),
         "projection": cavity.CHECKS
         | vortices.CHECKS
