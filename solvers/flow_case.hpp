@@ -41,7 +41,8 @@ SQUALL_SHARED bool is_solid(BoundaryType type) {
 }
 
 /// Its formulas are of position and time, on the side itself. The only open types that an
-/// incompressible method is given are `inflow`, without a pressure, and `pressure`.
+/// incompressible method is given are `inflow`, without a pressure, `pressure`, and `outflow`, with
+/// a complete state.
 struct Boundary {
   BoundaryType type = BoundaryType::periodic;
   /// Complete for `inflow`, `farfield` and `pressure`. A `wall` uses only the velocity, its own; a

@@ -49,13 +49,7 @@ class GodunovSolver final : public Solver {
   }
 
   [[nodiscard]] std::vector<Field> fields() const override {
-    const FlowState state = model_.units().from_stored(flow_);
-    std::vector<Field> list{
-        {"density", {state.density}},
-        {"velocity", {state.velocity.begin(), state.velocity.begin() + flow_.box.dimension}, true},
-        {"pressure", {state.pressure}}};
-    for (std::size_t i = 0; i < state.scalars.size(); ++i)
-      list.push_back({flow_.scalar_names[i], {state.scalars[i]}});
+    std::vector<Field> list = fields_of(flow_, model_.units().from_stored(flow_));
     if (gravity_) list.push_back({"potential", {model_.units().potential(flow_)}});
     return list;
   }

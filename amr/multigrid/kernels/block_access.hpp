@@ -97,8 +97,9 @@ class BlockShape {
   SQUALL_INLINE void each_slowly(int nx, F f) const {
 #ifdef __CUDACC__
     const int ny = (*this)[1];
-    SQUALL_ROLLED for (int i = Threads::member(); i < nx * ny * (*this)[2]; i += threads)
-        f(i % nx, i / nx % ny, i / nx / ny);
+    const int count = nx * ny * (*this)[2];
+#pragma unroll 2
+    for (int i = Threads::member(); i < count; i += threads) f(i % nx, i / nx % ny, i / nx / ny);
 #else
     each(nx, (*this)[1], (*this)[2], f);
 #endif
