@@ -1,5 +1,6 @@
 #include "solvers/projection/fluid_bodies.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace squall {
@@ -30,6 +31,9 @@ const FluidWalls& FluidBodies::follow_mesh() {
             {numbers_.data(), friction_weights_.data()},
             regular_.data()};
   model_.set_walls(walls_);
+  reach_a_side_ = std::ranges::any_of(
+      grid_.layout().outer_faces.items,
+      [&](const OuterRegion& outer) { return cuts_->patch(outer.patch).kind == PatchKind::cut; });
   for (const PatchKind kind : {PatchKind::fluid, PatchKind::cut, PatchKind::solid}) {
     const MirroredSpan<int> patches = cuts_->patches(kind);
     kernels_.weigh({model_.job(grid_.view(Pool::current, 0)),

@@ -26,6 +26,9 @@ class FluidBodies {
     follow_mesh();
   }
 
+  /// Whether one of this rank's cut patches lies at a side of the domain.
+  [[nodiscard]] bool reach_a_side() const { return reach_a_side_; }
+
   /// Launches a wall kernel after the kernel of `job`, on the cut ones of its `count` patches.
   template <class Job>
   void mend(Launch<NearWall<Job>> WallKernels::*kernel, const Job& job, int count) {
@@ -48,6 +51,7 @@ class FluidBodies {
   std::optional<CutMesh> cuts_;
   FluidWalls walls_;
   int edition_ = -1;
+  bool reach_a_side_ = false;
   Buffer<int> numbers_{grid_.device()};
   Buffer<std::byte> flow_weights_{grid_.device()};
   Buffer<std::byte> friction_weights_{grid_.device()};

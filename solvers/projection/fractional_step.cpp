@@ -90,7 +90,8 @@ void FractionalStep::run(const Plan& plan, const Stage& stage) {
                      .time = plan.time + stage.elapsed * plan.dt,
                      .work = work,
                      .ghosts = Ghosts::carried,
-                     .reads_corners = frame_.variables().has_eddies || (is_first && flow_.solid),
+                     .reads_corners =
+                         frame_.variables().has_eddies || (is_first && bodies_.reach_a_side()),
                      .conserved = flow_.box.dimension,
                      .dt = job.dt});
 }

@@ -35,8 +35,8 @@ TEST(Stl, ReadsTextAsProgramsSaveIt) {
        {clean, capitals, two_solids, "\xef\xbb\xbf\n" + clean, clean + "\x1a",
         replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), replaced(clean, "\n", " "),
         replaced(clean, " ", "\t"), replaced(clean, ".", ","), replaced(clean, "1.5", "+0.15D+01"),
-        replaced(clean, "normal 0 0 0", "normal nan -1.#IND00 inf"),
-        replaced(clean, "end", "end "), text_stl(brick, "facet of a vertex endsolid")}) {
+        replaced(clean, "normal 0 0 0", "normal nan -1.#IND00 inf"), replaced(clean, "end", "end "),
+        text_stl(brick, "facet of a vertex endsolid")}) {
     EXPECT_EQ(parse_stl(text), brick) << text;
   }
 }
@@ -44,9 +44,9 @@ TEST(Stl, ReadsTextAsProgramsSaveIt) {
 TEST(Stl, ReadsBinaryWhateverItsHeaderSays) {
   std::string uncounted = binary_stl(brick);
   uncounted[80] = 0;
-  for (const std::string& bytes : {binary_stl(brick), binary_stl(brick, text_stl(brick)), uncounted,
-                                   binary_stl(brick, "solid") + "\r\n",
-                                   binary_stl(brick) + std::string(512, '\0')}) {
+  for (const std::string& bytes :
+       {binary_stl(brick), binary_stl(brick, text_stl(brick)), uncounted,
+        binary_stl(brick, "solid") + "\r\n", binary_stl(brick) + std::string(512, '\0')}) {
     EXPECT_EQ(parse_stl(bytes), brick);
   }
 }

@@ -34,7 +34,8 @@ Triangles turned(Triangles surface) {
 
 /// Of what the surface encloses, as the mesh sees it.
 double meshed_volume(const Box& box, const Triangles& surface, bool holds_fluid = false) {
-  Meshed mesh(box, {{"part", make_polyhedron(box, 0, closed_surface(surface)), 0, false, holds_fluid}});
+  Meshed mesh(box,
+              {{"part", make_polyhedron(box, 0, closed_surface(surface)), 0, false, holds_fluid}});
   return holds_fluid ? mesh.fluid_volume() : 1 - mesh.fluid_volume();
 }
 
@@ -113,7 +114,9 @@ TEST(ClosedSurface, MendsWhatExportersLeave) {
 }
 
 TEST(ClosedSurface, NamesAHole) {
-  EXPECT_THAT(refusal([] { closed_surface({brick.begin() + 1, brick.end()}); }),
+  EXPECT_THAT(refusal([] {
+                closed_surface({brick.begin() + 1, brick.end()});
+              }),
               HasSubstr("holes: 3 edges"));
   EXPECT_THAT(refusal([] { closed_surface(Triangles{brick[0]} + turned({brick[0]})); }),
               HasSubstr("no volume"));

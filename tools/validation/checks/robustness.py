@@ -167,7 +167,7 @@ def aligned_shock(dimension: int, axis: str, width: int, squall: Scheme) -> Iter
     yield Figure("transverse variation at first", np.ptp(first, axis=(1, 2)).max(), at_least=1e-6)
     yield Figure("transverse variation", np.ptp(final, axis=(1, 2)).max(), at_most=1e-3)
     shocked = np.count_nonzero(final.mean(axis=(1, 2)) > (1 + compression) / 2)
-    yield near("cells crossed", shocked - start, travel, 0.005)
+    yield near("cells crossed", int(shocked - start), travel, 0.005)
 
 
 def no_carbuncle(squall: Scheme, full: bool) -> Iterator[Figure]:
