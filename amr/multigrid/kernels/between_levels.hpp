@@ -79,6 +79,19 @@ struct ProlongKernel : KernelShape<BlockShape<Dim, Full>::threads, NoScratch, 4>
   }
 
  private:
+  /// From `center`, which is that one of `count` cells along the axis.
+  static SQUALL_INLINE T to_upper_child(const T* center, int axis, int cell, int count,
+                                        int stride) {
+    const int below = cell > 0 ? stride : 0;
+    const int above = cell < count - 1 ? stride : 0;
+    const T factor = below == above ? T(0.125) : T(0.25);
+    if (axis > 0) return factor * (center[above] - center[-below]);
+    // Whole vectors are loaded first, for which the next level's arrays are padded.
+    const T lower = center[-1];
+    const T upper = center[1];
+    return factor * ((above != 0 ? upper : *center) - (below != 0 ? lower : *center));
+  }
+
   template <class X, class Y, class Z, class Join>
   static SQUALL_INLINE void prolong(const Job& job, const Block& block, X hx, Y hy, Z hz,
                                     Join join) {
@@ -90,16 +103,8 @@ struct ProlongKernel : KernelShape<BlockShape<Dim, Full>::threads, NoScratch, 4>
     const int plane = next[0] * next[1];
     Shape::each(shape[0] >> hx, shape[1], shape[2], [&](int x, int y, int z) SQUALL_LAMBDA {
       const T* center = coarse + (next[0] * (y >> hy) + plane * (z >> hz)) + x;
-      // From the centre to the upper child.
       const auto rise = [&](int axis, int cell, int stride) SQUALL_LAMBDA {
-        const int below = corner[axis] + cell > 0 ? stride : 0;
-        const int above = corner[axis] + cell < next[axis] - 1 ? stride : 0;
-        const T factor = below == above ? T(0.125) : T(0.25);
-        if (axis > 0) return factor * (center[above] - center[-below]);
-        // Whole vectors are loaded first, for which the next level's arrays are padded.
-        const T lower = center[-1];
-        const T upper = center[1];
-        return factor * ((above != 0 ? upper : *center) - (below != 0 ? lower : *center));
+        return to_upper_child(center, axis, corner[axis] + cell, next[axis], stride);
       };
       T mean = *center;
       if (Dim > 1 && hy != 0) mean += static_cast<T>(2 * (y & 1) - 1) * rise(1, y / 2, next[0]);
