@@ -166,7 +166,7 @@ def rest(dimension: int, squall: Squall, full: bool) -> Iterator[Figure]:
         }
         run = squall.run(problem)
         speed = np.abs(last_velocity(run)).max()
-        yield Figure(f"{name}: top speed", speed, at_most=1e-5 if name == "layered" else 1e-12)
+        yield Figure(f"{name}: top speed", speed, at_most=1e-6 if name == "layered" else 1e-12)
         # By parts, the integral of density * gravity * y (1 - y) / 2.
         exact = 3 * (7 / 120 if name == "layered" else 1 / 12)
         error = abs(last(run, "lift") / exact - 1)
