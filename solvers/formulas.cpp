@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "amr/errors.hpp"
+#include "solvers/sides.hpp"
 
 namespace squall {
 namespace {
@@ -12,10 +13,7 @@ namespace {
 /// Whether a side's middle starts with that scalar outside [0, 1].
 bool enters_out_of_range(const FlowCase& flow, std::size_t scalar) {
   for (int side = 0; side < 2 * flow.box.dimension; ++side) {
-    Point middle{};
-    for (int axis = 0; axis < 3; ++axis)
-      middle[axis] = 0.5 * (flow.box.lower[axis] + flow.box.upper[axis]);
-    middle[side / 2] = (side % 2 == 0 ? flow.box.lower : flow.box.upper)[side / 2];
+    const Point middle = middle_of_side(flow.box, side);
     for (const Boundary& part : flow.sides[side]) {
       const double value =
           part.state.scalars.empty() ? 0 : part.state.scalars[scalar].evaluate(middle, 0);

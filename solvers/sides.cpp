@@ -24,6 +24,13 @@ std::vector<Expression> merge_parts(
   return values;
 }
 
+Point middle_of_side(const Box& box, int side) {
+  Point middle{};
+  for (int axis = 0; axis < 3; ++axis) middle[axis] = 0.5 * (box.lower[axis] + box.upper[axis]);
+  middle[side / 2] = (side % 2 == 0 ? box.lower : box.upper)[side / 2];
+  return middle;
+}
+
 const Boundary& part_at(const Side& side, const Point& point, double time) {
   return *std::find_if(side.begin(), side.end() - 1,
                        [&](const Boundary& part) { return part.where.evaluate(point, time) != 0; });

@@ -18,6 +18,8 @@ std::vector<Expression> merge_parts(
     const Side& side,
     const std::function<std::vector<Expression>(const Boundary&)>& values_of_part);
 
+Point middle_of_side(const Box& box, int side);
+
 const Boundary& part_at(const Side& side, const Point& point, double time);
 
 /// A bit for each side with a solid part.

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 #include <optional>
 
 #include "amr/errors.hpp"
+#include "amr/exec/epsilon.hpp"
 
 namespace squall {
 namespace {
@@ -35,7 +35,7 @@ class ConjugateGradients {
 
   Residual iterate() {
     const CellField& x = system_.unknown;
-    algebra_.combine(start_, 1, x, 0, x);
+    algebra_.copy(start_, x);
     cycle_.run(system_, measured_);
     cycle_.measure(system_, false, change_);
     // The cycle's correction, and what the operator makes of it.
@@ -103,9 +103,7 @@ Multigrid::Outcome Multigrid::solve(const Task& task) {
     system.weights = &weights;
   }
   const PhaseScope phase(grid_.device(), Phase::multigrid);
-  const double epsilon = for_precision(grid_.storage().precision, []<class T>(T) -> double {
-    return std::numeric_limits<T>::epsilon();
-  });
+  const double epsilon = epsilon_of(grid_.storage().precision);
   Residual residual = cycle_.measure(system, task.reduction > 0);
   const double goal = std::max(task.reduction * residual.largest_right,
                                std::max(task.gain, 4 * epsilon) * residual.largest);

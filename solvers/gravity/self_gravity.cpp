@@ -1,7 +1,7 @@
 #include "solvers/gravity/self_gravity.hpp"
+#include "amr/exec/epsilon.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <numbers>
 
 namespace squall {
@@ -17,11 +17,6 @@ Multigrid::Fixed fixed_sides(const Surroundings& beyond) {
   Multigrid::Fixed fixed;
   for (int side = 0; side < std::ssize(fixed); ++side) fixed[side] = beyond.is_open(side) ? 1 : 0;
   return fixed;
-}
-
-double epsilon_of(Precision precision) {
-  return for_precision(precision,
-                       []<class T>(T) -> double { return std::numeric_limits<T>::epsilon(); });
 }
 
 double volume_of(const Box& box) {

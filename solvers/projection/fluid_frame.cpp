@@ -1,15 +1,14 @@
 #include "solvers/projection/fluid_frame.hpp"
 
+#include "solvers/sides.hpp"
+
 namespace squall {
 namespace {
 
 /// Some value of `offset` plus the pressure over `density` at an outlet; 0 if there is none.
 double outlet_level(const FlowCase& flow, double density, const Expression& offset) {
   for (int side = 0; side < 2 * flow.box.dimension; ++side) {
-    Point middle{};
-    for (int axis = 0; axis < 3; ++axis)
-      middle[axis] = 0.5 * (flow.box.lower[axis] + flow.box.upper[axis]);
-    middle[side / 2] = (side % 2 == 0 ? flow.box.lower : flow.box.upper)[side / 2];
+    const Point middle = middle_of_side(flow.box, side);
     for (const Boundary& part : flow.sides[side]) {
       if (!holds_pressure(part)) continue;
       const double level = (part.state.pressure / density + offset).evaluate(middle, 0);

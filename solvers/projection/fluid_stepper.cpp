@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "amr/errors.hpp"
+#include "amr/exec/epsilon.hpp"
 #include "solvers/formulas.hpp"
 
 namespace squall {
@@ -121,9 +121,7 @@ double FluidStepper::plan(const FluidMoment& now, Drivers::Sizes& sizes) {
 }
 
 void FluidStepper::find_residual(FluidMoment& next) {
-  const double epsilon = for_precision(flow_.scheme.precision, []<class T>(T) -> double {
-    return std::numeric_limits<T>::epsilon();
-  });
+  const double epsilon = epsilon_of(flow_.scheme.precision);
   const double rate = next.sight.change > epsilon * next.speed() ? next.sight.change / next.dt : 0;
   next.velocity_rate = std::max(next.velocity_rate, rate);
   next.residual = rate > 0 ? rate / next.velocity_rate : 0;
